@@ -1,0 +1,74 @@
+import { injectable } from 'tsyringe';
+import type { AgentDefinition, AgentIdentity, LoadResult } from './contract/agent.ts';
+import { slots } from './contract/plugin.ts';
+import type { Agents, Catalog, CatalogEntry } from './contract/runtime.ts';
+import { TroupeError } from './errors.ts';
+import { Registry } from './registry.ts';
+
+@injectable()
+export class AgentCatalog implements Agents {
+  private last: Promise<Catalog> | undefined;
+  private loading = false;
+
+  constructor(private readonly registry: Registry) {}
+
+  load(): Promise<Catalog> {
+    // Children that start together share one reading of the files.
+    if (this.last && this.loading) return this.last;
+    this.loading = true;
+    this.last = Promise.all(this.registry.all(slots.loader).map((loader) => loader.load()))
+      .then((results) => buildCatalog(results, this.registry.environment.settings.agent))
+      .finally(() => (this.loading = false));
+    return this.last;
+  }
+
+  latest(): Promise<Catalog> {
+    return this.last ?? this.load();
+  }
+}
+
+function buildCatalog(results: readonly LoadResult[], configured: string | undefined): Catalog {
+  const winners = new Map<string, CatalogEntry>();
+  const entries = results
+    .flatMap((result) => result.agents)
+    .map((agent): CatalogEntry => {
+      const status = winners.has(agent.id) ? 'shadowed' : 'disabled' in agent && agent.disabled ? 'disabled' : 'loaded';
+      const entry: CatalogEntry = 'rejected' in agent ? { status: 'rejected', agent } : { status, agent };
+      if (!winners.has(agent.id)) winners.set(agent.id, entry);
+      return entry;
+    });
+  const [preferred] = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
+  return {
+    entries,
+    diagnostics: results.flatMap((result) => result.diagnostics),
+    find: (name = configured ?? preferred?.name) => findAgent([...winners.values()], name),
+  };
+}
+
+function findAgent(entries: readonly CatalogEntry[], name: string | undefined): AgentDefinition {
+  if (name === undefined) throw new TroupeError('no-agent', 'There is no default agent. Name the one to run.');
+  const wanted = name.trim().toLowerCase();
+  const exact = entries.filter(({ agent }) => agent.id === wanted);
+  const named = exact.length > 0 ? exact : entries.filter(({ agent }) => namesOf(agent).includes(wanted));
+  const written = named.filter(({ agent }) => agent.source.scope !== 'builtin');
+  const [entry, ...others] = written.length > 0 ? written : named;
+
+  if (!entry) throw new TroupeError('unknown-agent', `agent "${name}" not found. "troupe agent list" shows them all.`);
+  if (others.length > 0) {
+    const ids = [entry, ...others].map(({ agent }) => agent.id).join(', ');
+    throw new TroupeError('ambiguous-agent', `agent "${name}" is ambiguous. Use one of: ${ids}.`);
+  }
+  const place = entry.agent.source.path ?? entry.agent.id;
+  if (entry.status === 'rejected') {
+    throw new TroupeError('broken-agent', `agent "${name}" did not load (${place}): ${entry.agent.rejected}`);
+  }
+  if (entry.status === 'disabled') {
+    throw new TroupeError('disabled-agent', `agent "${name}" is disabled (${place}). Enable it, or choose another.`);
+  }
+  return entry.agent;
+}
+
+function namesOf({ id, name, aliases = [], source }: AgentIdentity): string[] {
+  const bare = [id.slice(source.format.length + 1), name, ...aliases].map((each) => each.toLowerCase());
+  return [...bare, ...bare.map((each) => `${source.format}:${each}`)];
+}

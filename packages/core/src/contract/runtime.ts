@@ -1,0 +1,34 @@
+import type { AgentDefinition, Diagnostic, RejectedAgent } from './agent.ts';
+import { defineSlot, type Services } from './plugin.ts';
+import type { Conversation, ConversationOptions } from './run.ts';
+
+export type CatalogEntry =
+  | { readonly status: 'loaded' | 'shadowed' | 'disabled'; readonly agent: AgentDefinition }
+  | { readonly status: 'rejected'; readonly agent: RejectedAgent };
+
+/** Every definition that was found, at one moment. */
+export interface Catalog {
+  readonly entries: readonly CatalogEntry[];
+  readonly diagnostics: readonly Diagnostic[];
+  /** By id or name; with none, the default agent. Throws when it is unknown, ambiguous, broken or disabled. */
+  find(name?: string): AgentDefinition;
+}
+
+export interface Agents {
+  /** Reads every format's files again. */
+  load(): Promise<Catalog>;
+  /** What was last read. */
+  latest(): Promise<Catalog>;
+}
+
+export interface Runtime extends Services {
+  readonly agents: Agents;
+  /** Which slots each plugin filled, one name for each thing added. */
+  readonly plugins: readonly { readonly name: string; readonly adds: readonly string[] }[];
+  open(options?: ConversationOptions): Conversation;
+  /** Closes every conversation. */
+  close(): Promise<void>;
+}
+
+/** Filled by the core, for plugins that need the catalog or a conversation of their own. */
+export const runtimeSlot = defineSlot<Runtime>('runtime');

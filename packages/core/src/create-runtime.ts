@@ -1,0 +1,65 @@
+import { container } from 'tsyringe';
+import { AgentCatalog } from './catalog.ts';
+import { API_VERSION, slots, type Environment, type Host, type Plugin } from './contract/plugin.ts';
+import { runtimeSlot, type Runtime } from './contract/runtime.ts';
+import { OpenConversation } from './conversation.ts';
+import { messageOf, TroupeError } from './errors.ts';
+import { Registry } from './registry.ts';
+import { findMismatch } from './schema.ts';
+
+/** A plugin, or a plugin with its options. */
+export type PluginUse = Plugin | readonly [Plugin, unknown];
+
+/** Sets the plugins up in order. One that cannot be set up throws: it might have been a gate. */
+export function createRuntime(environment: Environment, uses: readonly PluginUse[]): Runtime {
+  const registry = new Registry(container.createChildContainer(), environment);
+  const agents = registry.container.resolve(AgentCatalog);
+  registry.container.registerInstance(AgentCatalog, agents);
+
+  const pairs = uses.map((use) => (Array.isArray(use) ? use : [use, {}]) as readonly [Plugin, unknown]);
+  const twice = pairs.find(([{ name }], index) => pairs.findIndex(([other]) => other.name === name) < index);
+  if (twice) throw new TroupeError('bad-plugin', `Two plugins are named "${twice[0].name}". Remove one.`);
+
+  const everyConversation = new OpenConversation(registry);
+  const runtime: Runtime = {
+    environment,
+    agents,
+    plugins: pairs.map(([plugin, options]) => ({ name: plugin.name, adds: setUp(plugin, options, registry) })),
+    all: (slot) => registry.all(slot),
+    find: (slot) => registry.find(slot),
+    get: (slot) => registry.get(slot),
+    open: (options) => everyConversation.open(options),
+    close: () => everyConversation.close(),
+  };
+  registry.add(runtimeSlot, () => runtime);
+  return runtime;
+}
+
+function setUp(plugin: Plugin, options: unknown, registry: Registry): string[] {
+  const fault = (problem: string, cause?: unknown): TroupeError =>
+    new TroupeError('bad-plugin', `The plugin "${plugin.name}" ${problem}`, { cause });
+  const guarded = <T>(work: () => T): T => {
+    try {
+      return work();
+    } catch (error) {
+      throw TroupeError.is(error) ? error : fault(`failed: ${messageOf(error)}. Update it, or remove it.`, error);
+    }
+  };
+  if (plugin.apiVersion !== API_VERSION) {
+    throw fault(`has apiVersion ${plugin.apiVersion}, and this Troupe needs ${API_VERSION}. Update the older one.`);
+  }
+  const mismatch = plugin.options && findMismatch(plugin.options, options);
+  if (mismatch) throw fault(`has invalid options. ${mismatch} Correct them under "plugins" in the configuration.`);
+
+  const adds: string[] = [];
+  const host: Host = {
+    environment: registry.environment,
+    slots,
+    add(slot, factory) {
+      adds.push(slot.name);
+      registry.add(slot, (services) => guarded(() => factory(services)));
+    },
+  };
+  guarded(() => plugin.setup(host, options));
+  return adds;
+}

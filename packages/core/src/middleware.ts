@@ -1,0 +1,15 @@
+import type { Middleware } from './contract/index.ts';
+
+type Next<Input, Output> = (input: Input) => Promise<Output>;
+
+/** Wraps `inner` in one hook of each layer, the first outermost. `enter` gives `undefined` for a layer without it. */
+export function chain<Input, Output>(
+  layers: readonly Middleware[],
+  enter: (layer: Middleware, input: Input, next: Next<Input, Output>) => Promise<Output> | undefined,
+  inner: Next<Input, Output>,
+): Next<Input, Output> {
+  return layers.reduceRight<Next<Input, Output>>(
+    (next, layer) => async (input) => enter(layer, input, next) ?? next(input),
+    inner,
+  );
+}

@@ -1,0 +1,40 @@
+import { instanceCachingFactory, type DependencyContainer } from 'tsyringe';
+import { slots, type Environment, type Host, type Services, type Slot } from './contract/index.ts';
+import { TroupeError } from './errors.ts';
+
+/** The slots of one container: the runtime's, a conversation's or a run's. */
+export class Registry implements Services, Host {
+  readonly slots = slots;
+
+  constructor(
+    readonly container: DependencyContainer,
+    readonly environment: Environment,
+    private readonly parent?: Registry,
+  ) {
+    container.registerInstance(Registry, this);
+  }
+
+  add<T>(slot: Slot<T>, factory: (services: Services) => T): void {
+    this.container.register(slot.token, { useFactory: instanceCachingFactory(() => factory(this)) });
+  }
+
+  // Left to tsyringe, a child's registration would hide its parent's, and one added gate would drop all the others.
+  all<T>(slot: Slot<T>): readonly T[] {
+    const own = this.container.isRegistered(slot.token) ? this.container.resolveAll<T>(slot.token) : [];
+    return [...(this.parent?.all(slot) ?? []), ...own];
+  }
+
+  find<T>(slot: Slot<T>): T | undefined {
+    return this.all(slot).at(-1);
+  }
+
+  get<T>(slot: Slot<T>): T {
+    const found = this.find(slot);
+    if (found !== undefined) return found;
+    throw new TroupeError('empty-slot', `No plugin fills the slot "${slot.name}". Add one that does.`);
+  }
+
+  child(): Registry {
+    return new Registry(this.container.createChildContainer(), this.environment, this);
+  }
+}

@@ -1,0 +1,41 @@
+import { defineSlot, type Diagnostic, type Origin } from '@troupejs/core';
+
+export type McpTransport =
+  | {
+      readonly type: 'stdio';
+      readonly command: string;
+      readonly args?: readonly string[];
+      readonly env?: Readonly<Record<string, string>>;
+      readonly cwd?: string;
+    }
+  /** `auto` tries streamable HTTP, then SSE. */
+  | {
+      readonly type: 'http' | 'sse' | 'auto';
+      readonly url: string;
+      readonly headers?: Readonly<Record<string, string>>;
+      readonly oauth?: false | { readonly clientId?: string; readonly clientSecret?: string; readonly scope?: string };
+    };
+
+/** A configured server, with its variables already expanded. */
+export interface McpServer {
+  readonly name: string;
+  readonly transport: McpTransport;
+  readonly origin: Origin;
+  /** `untrusted`: a project defines it, and the user has not approved that. Neither kind is ever started. */
+  readonly off?: 'disabled' | 'untrusted';
+  /** The run fails without it. */
+  readonly required?: boolean;
+  readonly startupTimeoutMs?: number;
+  readonly callTimeoutMs?: number;
+  readonly includeTools?: readonly string[];
+  readonly excludeTools?: readonly string[];
+}
+
+/** One format's MCP configuration. */
+export interface McpCatalogue {
+  readonly format: string;
+  /** Highest precedence first. It starts nothing. */
+  load(): Promise<{ readonly servers: readonly McpServer[]; readonly diagnostics: readonly Diagnostic[] }>;
+}
+
+export const mcpCatalogueSlot = defineSlot<McpCatalogue>('mcpCatalogue');

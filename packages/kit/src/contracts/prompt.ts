@@ -1,0 +1,14 @@
+import { defineSlot, type AgentDefinition } from '@troupejs/core';
+
+export interface PromptSection {
+  readonly text: string;
+  /** The file that it came from, or a few words on what it is. */
+  readonly source: string;
+}
+
+/** Puts an agent's system prompt together without starting a run, so that it can also be shown. */
+export interface PromptBuilder {
+  sections(agent: AgentDefinition, cwd: string): Promise<readonly PromptSection[]>;
+}
+
+export const promptBuilderSlot = defineSlot<PromptBuilder>('promptBuilder');

@@ -1,0 +1,55 @@
+import { defineSlot, type Services } from '@troupejs/core';
+
+/** Keys that a plugin uses. They are kept out of child processes, and masked wherever text is shown or stored. */
+export interface Secrets {
+  /** Environment variables that hold keys. */
+  readonly variables?: readonly string[];
+  /** Keys from anywhere else. */
+  values?(): readonly string[];
+}
+
+/** Keys that the user has stored, by provider name. */
+export interface KeyStore {
+  get(provider: string): string | undefined;
+}
+
+export const secretsSlot = defineSlot<Secrets>('secrets');
+export const keyStoreSlot = defineSlot<KeyStore>('keyStore');
+
+/** A shorter value is a placeholder such as `none`, and masking it would damage ordinary text. */
+const SHORTEST_SECRET = 8;
+
+// Listed whether or not their plugins are installed: a command has no more right to them then.
+const WELL_KNOWN = [
+  'ANTHROPIC_API_KEY',
+  'ANTHROPIC_AUTH_TOKEN',
+  'OPENAI_API_KEY',
+  'GEMINI_API_KEY',
+  'GOOGLE_API_KEY',
+  'OPENROUTER_API_KEY',
+  'BRAVE_API_KEY',
+  'TAVILY_API_KEY',
+];
+
+export function secretVariables(services: Services): string[] {
+  const custom = Object.values(services.environment.settings.providers ?? {}).flatMap((each) => each.apiKeyEnv ?? []);
+  return [...new Set([...WELL_KNOWN, ...custom, ...services.all(secretsSlot).flatMap((each) => each.variables ?? [])])];
+}
+
+/** The user's environment, for a child process. */
+export function environmentWithoutSecrets(services: Services): Record<string, string | undefined> {
+  const secret = new Set(secretVariables(services));
+  return Object.fromEntries(Object.entries(services.environment.env).filter(([name]) => !secret.has(name)));
+}
+
+/** Longest first, so that a key which holds another is masked whole. */
+export function secretValues(services: Services): string[] {
+  const fromVariables = secretVariables(services).flatMap((name) => services.environment.env[name]?.trim() ?? []);
+  return [...fromVariables, ...services.all(secretsSlot).flatMap((each) => each.values?.() ?? [])]
+    .filter((value) => value.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+}
+
+export function maskSecrets(services: Services, text: string): string {
+  return secretValues(services).reduce((masked, secret) => masked.replaceAll(secret, '[secret]'), text);
+}

@@ -1,0 +1,38 @@
+import { defineSlot, TroupeError } from '@troupejs/core';
+import type { Conversation, Provision, RunOptions, Runtime } from '@troupejs/core';
+
+export interface SessionSummary {
+  readonly id: string;
+  readonly cwd: string;
+  readonly agent: string;
+  /** The start of the first message. */
+  readonly title: string;
+  readonly updated: Date;
+}
+
+export interface OpenedConversation {
+  readonly conversation: Conversation;
+  /** To send with each message: the user's choices, over those that a resumed conversation ran with. */
+  readonly options: RunOptions;
+  readonly warnings: readonly string[];
+}
+
+export interface SessionStore {
+  /** Those of this folder, newest first. */
+  list(): Promise<readonly SessionSummary[]>;
+  resume(options: RunOptions, provide: readonly Provision[]): Promise<OpenedConversation>;
+}
+
+export const sessionStoreSlot = defineSlot<SessionStore>('sessionStore');
+
+/** A new conversation or, with `options.resume`, a saved one. */
+export async function openConversation(
+  runtime: Runtime,
+  options: RunOptions,
+  provide: readonly Provision[] = [],
+): Promise<OpenedConversation> {
+  if (options.resume === undefined) return { conversation: runtime.open({ provide }), options, warnings: [] };
+  const store = runtime.find(sessionStoreSlot);
+  if (store) return store.resume(options, provide);
+  throw new TroupeError('no-sessions', 'Nothing can be resumed while the sessions plugin is off. Switch it on.');
+}

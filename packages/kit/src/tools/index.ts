@@ -1,0 +1,3 @@
+export { defineTool, type ObjectSchema } from './define-tool.ts';
+export { pathIn, reads, writes } from './path-effects.ts';
+export { perConversation } from './per-conversation.ts';

@@ -1,0 +1,4 @@
+export type { Script, ScriptedCall, ScriptedReply } from '@troupejs/provider-script';
+export * from './fixtures.ts';
+export * from './harness.ts';
+export * from './workspace.ts';

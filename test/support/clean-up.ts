@@ -1,0 +1,4 @@
+import { afterEach } from '@jest/globals';
+import { cleanUp } from '@troupejs/testing';
+
+afterEach(cleanUp);
