@@ -37,21 +37,23 @@ function buildCatalog(results: readonly LoadResult[], configured: string | undef
       if (!winners.has(agent.id)) winners.set(agent.id, entry);
       return entry;
     });
-  const [preferred] = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
+  const preferences = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
+  const preferred = preferences.map(({ name }) => name);
   return {
     entries,
     diagnostics: results.flatMap((result) => result.diagnostics),
-    find: (name = configured ?? preferred?.name) => findAgent([...winners.values()], name),
+    find: (name = configured ?? preferred[0]) => findAgent([...winners.values()], name, preferred),
   };
 }
 
-function findAgent(entries: readonly CatalogEntry[], name: string | undefined): AgentDefinition {
+function findAgent(entries: readonly CatalogEntry[], name: string | undefined, preferred: string[]): AgentDefinition {
   if (name === undefined) throw new TroupeError('no-agent', 'There is no default agent. Name the one to run.');
   const wanted = name.trim().toLowerCase();
   const exact = entries.filter(({ agent }) => agent.id === wanted);
   const named = exact.length > 0 ? exact : entries.filter(({ agent }) => namesOf(agent).includes(wanted));
   const written = named.filter(({ agent }) => agent.source.scope !== 'builtin');
-  const [entry, ...others] = written.length > 0 ? written : named;
+  const defaults = named.filter(({ agent }) => preferred.includes(agent.id));
+  const [entry, ...others] = [written, defaults].find((found) => found.length > 0) ?? named;
 
   if (!entry) throw new TroupeError('unknown-agent', `agent "${name}" not found. "troupe agent list" shows them all.`);
   if (others.length > 0) {

@@ -35,7 +35,7 @@ export function createRuntime(environment: Environment, uses: readonly PluginUse
   return runtime;
 }
 
-function setUp(plugin: Plugin, options: unknown, registry: Registry): string[] {
+function setUp(plugin: Plugin, options: unknown, registry: Registry): Runtime['plugins'][0]['adds'] {
   const fault = (problem: string, cause?: unknown): TroupeError =>
     new TroupeError('bad-plugin', `The plugin "${plugin.name}" ${problem}`, { cause });
   const guarded = <T>(work: () => T): T => {
@@ -51,13 +51,15 @@ function setUp(plugin: Plugin, options: unknown, registry: Registry): string[] {
   const mismatch = plugin.options && findMismatch(plugin.options, options);
   if (mismatch) throw fault(`has invalid options. ${mismatch} Correct them under "plugins" in the configuration.`);
 
-  const adds: string[] = [];
+  const adds: { slot: string; get: () => unknown }[] = [];
   const host: Host = {
     environment: registry.environment,
     slots,
     add(slot, factory) {
-      adds.push(slot.name);
-      registry.add(slot, (services) => guarded(() => factory(services)));
+      let made: ReturnType<typeof factory> | undefined;
+      const get = (): ReturnType<typeof factory> => (made ??= guarded(() => factory(registry)));
+      adds.push({ slot: slot.name, get });
+      registry.add(slot, get);
     },
   };
   guarded(() => plugin.setup(host, options));

@@ -23,8 +23,11 @@ export interface Agents {
 
 export interface Runtime extends Services {
   readonly agents: Agents;
-  /** Which slots each plugin filled, one name for each thing added. */
-  readonly plugins: readonly { readonly name: string; readonly adds: readonly string[] }[];
+  /** What each plugin put in which slot. */
+  readonly plugins: readonly {
+    readonly name: string;
+    readonly adds: readonly { slot: string; get: () => unknown }[];
+  }[];
   open(options?: ConversationOptions): Conversation;
   /** Closes every conversation. */
   close(): Promise<void>;

@@ -11,3 +11,5 @@ export * from './settings.ts';
 export * from './standard-tools.ts';
 export * from './trust.ts';
 export * from './user.ts';
+export * from './effective-mode.ts';
+export * from './protected-paths.ts';

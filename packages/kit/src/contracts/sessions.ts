@@ -36,3 +36,6 @@ export async function openConversation(
   if (store) return store.resume(options, provide);
   throw new TroupeError('no-sessions', 'Nothing can be resumed while the sessions plugin is off. Switch it on.');
 }
+
+/** Provided to a resumed conversation: the dollars that it had spent, which still count against its budget. */
+export const earlierCostSlot = defineSlot<number>('earlierCost');

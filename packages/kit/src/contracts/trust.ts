@@ -1,4 +1,8 @@
-import { defineSlot, type Services } from '@troupejs/core';
+import { defineSlot, type Environment, type Runtime, type Services } from '@troupejs/core';
+import { displayPath } from '../files/index.ts';
+import { revealed } from '../text/index.ts';
+import { promptCommandSourceSlot } from './format-services.ts';
+import { mcpCatalogueSlot } from './mcp.ts';
 
 /** Something in a project that would run code, loosen approval, move a key or reach outside the project. */
 export interface TrustRequest {
@@ -22,4 +26,16 @@ export const trustSlot = defineSlot<Trust>('trust');
 /** With no trust service, nothing is trusted. */
 export function isTrusted(services: Services, request: TrustRequest): boolean {
   return services.find(trustSlot)?.allows(request) ?? false;
+}
+
+/** Has every format read its files, which starts nothing, and gives all that the project is waiting to have approved. */
+export async function surveyTrust(runtime: Runtime): Promise<readonly TrustRequest[]> {
+  const sources = [runtime.agents, ...runtime.all(mcpCatalogueSlot), ...runtime.all(promptCommandSourceSlot)];
+  await Promise.all(sources.map((source) => source.load()));
+  return runtime.find(trustSlot)?.held() ?? [];
+}
+
+/** One line, in which nothing is hidden. */
+export function describeTrustRequest({ path, summary }: TrustRequest, environment: Environment): string {
+  return revealed(`${summary} (${displayPath(path, environment)})`).replaceAll('\n', '\\n');
 }

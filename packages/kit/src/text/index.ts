@@ -1,2 +1,4 @@
 export * from './messages.ts';
 export * from './terminal.ts';
+export * from './paint.ts';
+export * from './reports.ts';

@@ -1,0 +1,10 @@
+import manifest from './package.json' with { type: 'json' };
+
+export default {
+  input: 'dist/troupe.js',
+  platform: 'node',
+  resolve: { mainFields: ['module', 'main'] },
+  // What is installed beside the bundle holds programs, which cannot be bundled. cosmiconfig's .ts loader is not used.
+  external: [...Object.keys(manifest.dependencies), 'typescript'],
+  output: { dir: 'bundle', cleanDir: true },
+};

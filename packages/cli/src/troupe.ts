@@ -1,0 +1,6 @@
+#!/usr/bin/env node
+import { main } from '@troupejs/runner';
+import { PLUGINS } from './plugins.ts';
+
+// Not awaited: chunks that load later import this one, and would wait for it for ever.
+void main(PLUGINS);

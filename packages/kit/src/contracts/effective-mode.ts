@@ -1,0 +1,20 @@
+import type { Run } from '@troupejs/core';
+import { PERMISSION_MODES, type ModeSetting } from './permissions.ts';
+
+/** The permission mode that a run is under: the inherited one, as far as its agent's file may change it. */
+export function effectiveMode(
+  run: Pick<Run, 'agent' | 'parent' | 'services'> & { readonly root: Pick<Run, 'request'> },
+): ModeSetting {
+  const flag = run.root.request.permissions?.mode;
+  const configured = run.services.environment.settings.permissions?.mode;
+  const inherited = run.parent ? effectiveMode(run.parent) : { mode: flag ?? configured ?? 'ask' };
+  const own = run.agent.permissionMode;
+  if (!own || inherited.mode === 'read-only') return inherited;
+  if (looseness(own) <= looseness(inherited)) return { ...own, neverAsk: own.neverAsk ?? inherited.neverAsk };
+  const loosened = own.mayLoosen && (flag === undefined || looseness(own) <= looseness({ mode: flag }));
+  return loosened ? own : inherited;
+}
+
+function looseness({ mode, editsOnly }: ModeSetting): number {
+  return PERMISSION_MODES.indexOf(mode) - (editsOnly ? 0.5 : 0);
+}

@@ -1,0 +1,59 @@
+import type { Environment, Settings } from '@troupejs/core';
+import type { ProviderSettings, Trust } from '@troupejs/kit/contracts';
+import { foldersUpToRoot, readTextFile, troupeFolder } from '@troupejs/kit/files';
+import { admitProjectConfig } from './admit.ts';
+import { findConfigFile, PROJECT_FILES, USER_FILES } from './find.ts';
+import type { Config } from './schema.ts';
+
+export interface ConfigFile {
+  readonly path: string;
+  readonly scope: 'user' | 'project';
+  readonly config: Config;
+}
+
+/** The user's file, then as much of the project's as holds. */
+export async function loadConfigFiles(place: Omit<Environment, 'settings'>, trust: Trust): Promise<ConfigFile[]> {
+  const files: ConfigFile[] = [];
+  const userPath = findConfigFile([troupeFolder('config', place)], USER_FILES);
+  const user = userPath === undefined ? {} : await parse(userPath, readTextFile(userPath) ?? '');
+  if (userPath !== undefined) files.push({ path: userPath, scope: 'user', config: user });
+
+  const path = findConfigFile(foldersUpToRoot(place), PROJECT_FILES);
+  if (path === undefined || path === userPath) return files;
+  const text = readTextFile(path, { within: place.projectRoot }) ?? '';
+  if (/\.[mc]?js$/.test(path) && !trust.allows({ path, summary: 'run this file as code', content: text })) return files;
+  const allows = (summary: string, content?: unknown): boolean => trust.allows({ path, summary, content });
+  return [...files, { path, scope: 'project', config: admitProjectConfig(await parse(path, text), user, allows) }];
+}
+
+async function parse(path: string, text: string): Promise<Config> {
+  return (await import('./read.ts')).parseConfig(path, text);
+}
+
+export function mergeSettings(files: readonly ConfigFile[]): Settings {
+  return files.reduce<Settings>((below, { path, scope, config }) => {
+    const [lower, upper] = [below.permissions ?? {}, config.permissions ?? {}];
+    const both = (key: 'allow' | 'ask' | 'deny'): string[] => [...(lower[key] ?? []), ...(upper[key] ?? [])];
+    const servers = Object.entries(config.mcpServers ?? {}).map(([name, entry]) => [name, { entry, path, scope }]);
+    const providers = Object.entries(config.providers ?? {}).map(([name, provider]): [string, ProviderSettings] => [
+      name,
+      { ...below.providers?.[name], ...provider },
+    ]);
+    return {
+      agent: config.agent ?? below.agent,
+      model: config.model ?? below.model,
+      models: { ...below.models, ...config.models },
+      providers: { ...below.providers, ...Object.fromEntries(providers) },
+      mcpServers: { ...below.mcpServers, ...Object.fromEntries(servers) },
+      limits: { ...below.limits, ...config.limits },
+      permissions: {
+        // From any source, read-only is part of the ceiling.
+        mode: lower.mode === 'read-only' ? lower.mode : (upper.mode ?? lower.mode),
+        sandbox: upper.sandbox ?? lower.sandbox,
+        allow: both('allow'),
+        ask: both('ask'),
+        deny: both('deny'),
+      },
+    };
+  }, {});
+}

@@ -1,0 +1,65 @@
+import { dirname } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { TroupeError, type Environment, type Plugin, type PluginUse } from '@troupejs/core';
+import type { Trust } from '@troupejs/kit/contracts';
+import { readTextFile } from '@troupejs/kit/files';
+import type { ConfigFile } from '../config/load.ts';
+import { importPlugin, locatePlugin } from './import-plugin.ts';
+
+const LARGEST_ENTRY_FILE = 16 * 1024 * 1024;
+
+/** One entry under `plugins`, or one `--plugin`. */
+interface Mention {
+  readonly specifier: string;
+  readonly setting: boolean | object;
+  readonly file?: ConfigFile;
+}
+
+/** The plugins to set up: those at hand, as the configuration and then the flags add to them or switch them off. */
+export async function choosePlugins(
+  atHand: readonly PluginUse[],
+  wishes: { readonly files: readonly ConfigFile[]; readonly specifiers: readonly string[] },
+  { cwd, home }: Pick<Environment, 'cwd' | 'home'>,
+  trust: Trust,
+): Promise<{ uses: PluginUse[]; entryFiles: string[] }> {
+  const entryFiles: string[] = [];
+  const pairs = atHand.map((use) => (Array.isArray(use) ? use : [use, {}]) as readonly [Plugin, unknown]);
+  const chosen = new Map<Plugin, unknown>(pairs);
+  const mentions = [
+    ...wishes.files.flatMap(mentionsIn),
+    ...wishes.specifiers.map((specifier): Mention => ({ specifier, setting: true })),
+  ];
+
+  for (const { specifier, setting, file } of mentions) {
+    const allows = (summary: string, content?: unknown): boolean =>
+      file?.scope !== 'project' || trust.allows({ path: file.path, summary, content });
+    const options = typeof setting === 'object' ? ` with ${JSON.stringify(setting)}` : '';
+    let plugin = [...chosen.keys()].find(({ name }) => [name, `@troupejs/${name}`].includes(specifier));
+    if (plugin && !allows(`${setting ? 'use' : 'switch off'} the plugin ${specifier}${options}`)) continue;
+    if (!plugin) {
+      if (setting === false) continue;
+      const entry = await locatePlugin(specifier, file ? dirname(file.path) : cwd, home);
+      const code = entry && file?.scope === 'project' && readTextFile(entry, { maxBytes: LARGEST_ENTRY_FILE });
+      if (!allows(`load and run the plugin ${specifier}${options}`, code)) continue;
+      if (entry === undefined) throw notFound(specifier, file);
+      entryFiles.push(entry);
+      plugin = await importPlugin(specifier, pathToFileURL(entry).href);
+    }
+    chosen.set(plugin, setting === true ? chosen.get(plugin) || {} : setting);
+  }
+  return { uses: [...chosen].filter(([, options]) => options !== false), entryFiles };
+}
+
+function mentionsIn(file: ConfigFile): Mention[] {
+  const { plugins = [] } = file.config;
+  const entries = Array.isArray(plugins) ? plugins.map((name) => [name, true] as const) : Object.entries(plugins);
+  return entries.map(([specifier, setting]) => ({ specifier, setting, file }));
+}
+
+function notFound(specifier: string, file: ConfigFile | undefined): TroupeError {
+  const named = file ? `, which ${file.path} names,` : '';
+  return new TroupeError(
+    'bad-plugin',
+    `The plugin "${specifier}"${named} was not found. Install it, or correct its path.`,
+  );
+}

@@ -1,0 +1,32 @@
+import context from '@troupejs/context';
+import type { Plugin } from '@troupejs/core';
+import { models } from '@troupejs/kit/models';
+import permissions from '@troupejs/permissions';
+import providerScript from '@troupejs/provider-script';
+
+/** What every runner has. */
+export const BUILT_IN: readonly Plugin[] = [
+  // Services
+  models,
+  context,
+  permissions,
+  providerScript,
+  // Tools
+];
+
+/** Where each first-party format keeps a project's agents. */
+export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
+  claude: ['.claude/agents'],
+  firebender: ['.firebender/agents', 'firebender.json'],
+  opencode: ['.opencode/agent', '.opencode/agents', 'opencode.json', 'opencode.jsonc'],
+  fx: ['.fx/agents'],
+};
+
+/** Loaded when they are installed beside the runner. With no configuration, the first provider with a key is used. */
+export const OPTIONAL: readonly string[] = [
+  ...Object.keys(FORMAT_FOLDERS).map((format) => `format-${format}`),
+  ...['anthropic', 'openai', 'google', 'compatible'].map((provider) => `provider-${provider}`),
+  'mcp',
+  'sandbox',
+  'acp',
+].map((name) => `@troupejs/${name}`);

@@ -1,0 +1,49 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath, pathToFileURL } from 'node:url';
+import { messageOf, TroupeError, type Plugin } from '@troupejs/core';
+import { resolvePath } from '@troupejs/kit/files';
+import { OPTIONAL } from './first-party.ts';
+
+/** The entry file of a plugin: a path from `folder`, or a package beside the runner or else reachable from there. */
+export async function locatePlugin(specifier: string, folder: string, home: string): Promise<string | undefined> {
+  const { moduleResolve } = await import('import-meta-resolve');
+  const resolveFrom = (name: string, parent: URL): string | undefined => {
+    try {
+      return fileURLToPath(moduleResolve(name, parent, new Set(['node', 'import'])));
+    } catch {
+      return undefined;
+    }
+  };
+  const asPath = resolvePath(specifier, folder, home);
+  const isPath = /^[./~]/.test(specifier) || (/\.[mc]?js$/.test(specifier) && existsSync(asPath));
+  if (!isPath) {
+    return resolveFrom(specifier, new URL(import.meta.url)) ?? resolveFrom(specifier, pathToFileURL(join(folder, '/')));
+  }
+  const manifest = pathToFileURL(join(asPath, 'package.json'));
+  if (!existsSync(manifest)) return existsSync(asPath) ? asPath : undefined;
+  const { name, main = 'index.js' } = (await import(manifest.href, { with: { type: 'json' } })).default;
+  return resolveFrom(name, manifest) ?? join(asPath, main);
+}
+
+export async function importPlugin(specifier: string, url: string): Promise<Plugin> {
+  const fault = (problem: string, cause?: unknown): TroupeError =>
+    new TroupeError('bad-plugin', `The plugin "${specifier}" ${problem}`, { cause });
+  const { default: plugin }: { default?: Partial<Plugin> } = await import(url).catch((cause: unknown) => {
+    throw fault(`failed to load: ${messageOf(cause)}. Mend it, or remove it.`, cause);
+  });
+  if (typeof plugin?.name === 'string' && typeof plugin.setup === 'function') return plugin as Plugin;
+  throw fault('must have a default export of the form { name, apiVersion, setup }.');
+}
+
+/** The first-party plugins that are installed beside the runner. */
+export async function installedPlugins(): Promise<Plugin[]> {
+  const found = OPTIONAL.flatMap((name) => {
+    try {
+      return [importPlugin(name, import.meta.resolve(name))];
+    } catch {
+      return [];
+    }
+  });
+  return Promise.all(found);
+}

@@ -1,0 +1,50 @@
+import { fstatSync } from 'node:fs';
+import { addAbortSignal, type Readable } from 'node:stream';
+import { TroupeError } from '@troupejs/core';
+import type { CommandContext } from '@troupejs/kit/contracts';
+
+const MOST_INPUT_MIB = 4;
+const PATIENCE_MS = 1_000;
+
+/** The arguments, followed by whatever is piped in. */
+export async function readPrompt(context: CommandContext): Promise<string> {
+  const typed = context.args.join(' ').trim();
+  const piped = context.terminal.stdin.isTTY ? '' : await readPiped(context, typed !== '');
+  const prompt = [typed, piped.trimEnd()].filter((part) => part.trim() !== '').join('\n\n');
+  if (prompt) return prompt;
+  throw new TroupeError(
+    'usage',
+    'There is no prompt. Give one as an argument, or pipe it in: troupe run "Fix the test"',
+  );
+}
+
+async function readPiped({ terminal, signal }: CommandContext, hasPrompt: boolean): Promise<string> {
+  const stdin = addAbortSignal(signal, terminal.stdin as Readable & { fd?: number });
+  const unused = new Error('unused');
+  const timer = setTimeout(() => {
+    // A shell's pipe may be slow, and is waited for. A socket is what a parent program leaves open by default.
+    if (hasPrompt && stdin.fd !== undefined && fstatSync(stdin.fd).isSocket()) {
+      terminal.stderr.write('warning: nothing came on standard input within a second, so it is not read.\n');
+      stdin.destroy(unused);
+    } else terminal.stderr.write('Waiting for standard input to end. If there is none, add "< /dev/null".\n');
+  }, PATIENCE_MS);
+
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  try {
+    for await (const chunk of stdin as AsyncIterable<Buffer>) {
+      clearTimeout(timer);
+      chunks.push(chunk);
+      if ((bytes += chunk.length) <= MOST_INPUT_MIB * 1024 * 1024) continue;
+      throw new TroupeError(
+        'usage',
+        `The piped input is over ${MOST_INPUT_MIB} MiB. Save it, and name the file in the prompt.`,
+      );
+    }
+  } catch (error) {
+    if (error !== unused) throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}

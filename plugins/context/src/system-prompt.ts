@@ -1,0 +1,63 @@
+import { slots, type AgentDefinition, type Middleware, type Run, type Services } from '@troupejs/core';
+import { instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
+import { displayPath } from '@troupejs/kit/files';
+import { reads } from '@troupejs/kit/tools';
+import { BASE_PROMPT, SUBAGENT_NOTE } from './base-prompt.ts';
+import { readInstructionFiles } from './instruction-files.ts';
+
+/** It holds nothing that changes from one message to the next, such as the date: providers cache and sign it. */
+export async function promptSections(
+  services: Services,
+  agent: AgentDefinition,
+  cwd: string,
+  run?: Run,
+): Promise<PromptSection[]> {
+  const { environment } = services;
+  const shared = await readInstructionFiles({
+    environment,
+    mayRead: async (path) => !run || !(await isDenied(run, path)),
+    warn: (message) => run?.emit({ type: 'notice', severity: 'warning', message }),
+  });
+  const sources = services.all(instructionSourceSlot).filter(({ format }) => format === agent.source.format);
+  const own = (await Promise.all(sources.map((source) => source.load()))).flat();
+  const instructions = [...own.filter(({ text }) => !shared.some((file) => file.text === text.trim())), ...shared];
+
+  const replaces = agent.promptMode === 'replace' && agent.prompt.trim() !== '';
+  const sections: PromptSection[] = [
+    { source: "Troupe's base prompt", text: replaces ? '' : BASE_PROMPT },
+    { source: agent.origins?.prompt?.path ?? agent.source.path ?? `the built-in ${agent.id}`, text: agent.prompt },
+    { source: 'delegation', text: run?.parent ? SUBAGENT_NOTE : '' },
+    { source: 'the machine', text: `Working folder: ${cwd}\nPlatform: ${process.platform}` },
+    ...instructions.map(({ path, text }) => ({
+      source: path,
+      text: `Instructions from ${displayPath(path, environment)}:\n\n${text}`,
+    })),
+  ];
+  return sections.filter(({ text }) => text.trim() !== '');
+}
+
+/** An include or a link must not bring in a file that a rule keeps from the agent. */
+async function isDenied(run: Run, path: string): Promise<boolean> {
+  const tool = { name: 'read', description: '', parameters: {}, can: ['read' as const], run: () => '' };
+  const call = {
+    id: 'instructions',
+    name: 'read',
+    tool,
+    input: { path },
+    effects: [await reads(run, path)],
+    probe: true,
+  };
+  const verdicts = await Promise.all(run.services.all(slots.gate).map(async (gate) => gate.check(call, run)));
+  return verdicts.some(
+    (verdict) => verdict?.decision === 'deny' || (verdict?.decision === 'ask' && !path.endsWith('.md')),
+  );
+}
+
+export const systemPrompt: Middleware = {
+  name: 'system-prompt',
+  order: -50,
+  async system(prompt, run) {
+    const sections = await promptSections(run.services, { ...run.agent, prompt }, run.cwd, run);
+    return sections.map(({ text }) => text).join('\n\n');
+  },
+};

@@ -1,0 +1,46 @@
+import { existsSync } from 'node:fs';
+import type { CheckedCall, Effect, Run } from '@troupejs/core';
+import { realPathOf, resolvePath } from '@troupejs/kit/files';
+import { pathIn, reads, writes } from '@troupejs/kit/tools';
+import type { SimpleCommand } from './shell-line.ts';
+
+/** The unit that rules and modes judge: an effect, or one part of a command line. */
+export interface Action {
+  /** Absent for a call that touches nothing. Paths have their `realPath`. */
+  readonly effect?: Effect;
+  readonly command?: SimpleCommand;
+  /** No pattern can approve it, because its words do not tell all that it does. */
+  readonly indirect?: boolean;
+  /** A `redirection` is also part of a command. A `mention` is a file named as an argument, and can only be refused. */
+  readonly through?: 'redirection' | 'mention';
+}
+
+export async function actionsOf(call: CheckedCall, run: Run): Promise<Action[]> {
+  if (call.effects.length === 0) return [{}];
+  return (await Promise.all(call.effects.map((effect) => expand(effect, run)))).flat();
+}
+
+async function expand(effect: Effect, run: Run): Promise<Action[]> {
+  if (effect.type === 'execute') return splitCommand(effect, run);
+  if (effect.type !== 'read' && effect.type !== 'write') return [{ effect }];
+  const path = pathIn(run, effect.path);
+  return [{ effect: { ...effect, path, realPath: effect.realPath ?? (await realPathOf(path)) } }];
+}
+
+async function splitCommand(effect: Extract<Effect, { type: 'execute' }>, run: Run): Promise<Action[]> {
+  const line = (await import('./shell-line.ts')).readShellLine(effect.command);
+  const cwd = pathIn(run, effect.cwd ?? '.');
+  const locate = (path: string): string => resolvePath(path, cwd, run.services.environment.home);
+
+  const actions: Action[] = line.commands.map((command) => ({ effect, command, indirect: line.indirect }));
+  if (line.unreadable || actions.length === 0) actions.push({ effect: { type: 'unspecified', can: 'execute' } });
+  for (const { writes: isWrite, path } of line.redirections) {
+    const touch = path === undefined ? undefined : await (isWrite ? writes : reads)(run, locate(path));
+    actions.push({ effect: touch ?? { type: 'unspecified', can: isWrite ? 'write' : 'read' }, through: 'redirection' });
+  }
+  const named = line.commands.flatMap(({ literals }) => literals.map(locate)).filter((path) => existsSync(path));
+  for (const path of new Set([cwd, ...named])) {
+    if (path !== run.cwd) actions.push({ effect: await reads(run, path), through: 'mention' });
+  }
+  return actions;
+}

@@ -1,0 +1,45 @@
+import { TroupeError, type Middleware, type Run } from '@troupejs/core';
+import { earlierCostSlot, limitsOf } from '@troupejs/kit/contracts';
+import { formatCost } from '@troupejs/kit/text';
+import { perConversation } from '@troupejs/kit/tools';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const spent = perConversation(({ services }) => ({ usd: services.find(earlierCostSlot) ?? 0 }));
+const turnsTaken = new WeakMap<Run, number>();
+
+/** Caps the turns, time and cost of a whole tree. Money is counted over the conversation, the others for each message. */
+export const budget: Middleware = {
+  name: 'budget',
+  order: 50,
+  async run(run, next) {
+    const { timeoutSeconds, maxCostUsd } = limitsOf(run);
+    const { provider, id, name } = run.model;
+    if (maxCostUsd < Infinity && !provider.describe?.(id).priced) {
+      const message = `A cost limit cannot be kept, because the price of ${name} is unknown. Set "price" under providers.${provider.name}.models in the configuration, or use --max-turns.`;
+      throw new TroupeError('unknown-price', message);
+    }
+    if (run.parent || timeoutSeconds === Infinity) return next();
+    const expire = (): void =>
+      run.stop('limit', `The time limit of ${timeoutSeconds} s ran out. Raise it with --timeout.`);
+    const timer = setTimeout(expire, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
+    return next().finally(() => clearTimeout(timer));
+  },
+  async model(request, run, next) {
+    const { root } = run;
+    const { maxTurns, maxCostUsd } = limitsOf(run);
+    const turn = (turnsTaken.get(root) ?? 0) + (request.purpose === undefined ? 1 : 0);
+    const account = spent(root.conversation);
+    turnsTaken.set(root, turn);
+    if (turn > maxTurns) root.stop('limit', `The limit of ${maxTurns} turns ran out. Raise it with --max-turns.`);
+    if (account.usd >= maxCostUsd) {
+      root.stop('limit', `The cost limit of ${formatCost(maxCostUsd)} ran out. Raise it with --max-cost.`);
+    }
+    const reply = await next(request);
+    account.usd += reply.costUsd ?? 0;
+    if (reply.costUsd === null && maxCostUsd < Infinity) {
+      root.stop('limit', `The cost limit cannot be kept, because ${request.model.name} gave no cost for its reply.`);
+    }
+    return reply;
+  },
+};

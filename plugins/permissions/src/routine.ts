@@ -1,0 +1,23 @@
+import type { SimpleCommand } from './shell-line.ts';
+
+/** Looking around, and a project's usual build and test commands. */
+const ROUTINE = [
+  /^(pwd|ls|cat|head|tail|wc|echo|true|false|which|stat|diff|grep|cd)( |$)/,
+  /^git (status|diff|log|show|blame|rev-parse|ls-files)( |$)/,
+  /^(npm|pnpm|yarn|bun) (test|(run )?(test|build|lint|typecheck|check)(:[\w:-]+)?)( |$)/,
+  /^(node --test|pytest|python3? -m (pytest|unittest)|tsc|jest|vitest|eslint|ruff check|mypy)( |$)/,
+  /^(cargo (build|check|test|clippy)|go (build|test|vet)|mvn (compile|test)|(\.\/gradlew|gradle) (build|test|check))( |$)/,
+  /^make( (all|build|test|check|lint))?$/,
+];
+/** Options through which the commands above write somewhere or start something else. */
+const REACHING_OPTION =
+  / --?(output|out\w*|o|exec|toolexec|ext-diff|script-shell|node-options|prefix|require|import|eval|e|config|c)([ =]|$)/i;
+const LEAVES_WORKSPACE = /(^|=)[/~]|(^|[=/])\.\.(\/|$)/;
+
+export function isRoutine({ text, literals, hasExpansions }: SimpleCommand): boolean {
+  if (hasExpansions || /^cd( -)?$/.test(text) || literals.some((word) => LEAVES_WORKSPACE.test(word))) return false;
+  return (
+    ROUTINE.some((pattern) => pattern.test(text)) &&
+    (/^(grep|ls|wc|head|tail|echo) /.test(text) || !REACHING_OPTION.test(text))
+  );
+}

@@ -1,0 +1,51 @@
+import { matchesWildcard, type Effect } from '@troupejs/core';
+import type { PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
+import type { Action } from './actions.ts';
+import { matchesSubject, type Scene } from './subjects.ts';
+
+/** The rule that decides an action: the last match of each layer, and of those the strictest. */
+export function decidingRule(
+  layers: readonly PermissionLayer[],
+  action: Action,
+  scene: Scene,
+): PermissionRule | undefined {
+  // A redirection belongs to its command as well, so a layer that limits commands to some patterns has its say.
+  const asCommand: Action = {
+    effect: { type: 'execute', command: '' },
+    command: { text: '>', disguises: [], literals: [], hasExpansions: false },
+  };
+  const views = action.through === 'redirection' ? [action, asCommand] : [action];
+  const found = views.flatMap((view) =>
+    layers.flatMap((layer) => layer.findLast((rule) => applies(rule, view, scene)) ?? []),
+  );
+  const first = (decision: PermissionRule['decision']): PermissionRule | undefined =>
+    found.find((rule) => rule.decision === decision && (decision !== 'allow' || !action.indirect || isBlanket(rule)));
+  return first('deny') ?? first('ask') ?? first('allow');
+}
+
+/** Whether a rule is about everything of its kind, and not about some paths or commands. */
+export function isBlanket({ subject }: PermissionRule): boolean {
+  return subject === undefined || (subject.type === 'wildcard' && /^\*+$/.test(subject.pattern));
+}
+
+export function kindOf(effect: Effect | undefined): PermissionRule['effect'] {
+  return effect?.type === 'unspecified' ? effect.can : effect?.type;
+}
+
+function applies(rule: PermissionRule, action: Action, scene: Scene): boolean {
+  const { effect, through } = action;
+  const { tool } = scene.call;
+  const restrictive = rule.decision === 'deny' || rule.decision === 'ask';
+  if (through === 'mention' && (rule.effect !== 'read' || isBlanket(rule))) return false;
+  if (rule.tool !== undefined && (tool.mcp || !matchesWildcard(rule.tool, tool.name))) return false;
+  if (rule.effect !== undefined && rule.effect !== kindOf(effect)) return false;
+
+  // What a call leaves unsaid may be just what a restriction is about.
+  const change = effect?.type === 'write' ? effect.change : undefined;
+  if (rule.change !== undefined && (kindOf(effect) !== 'write' || (change ? change !== rule.change : !restrictive)))
+    return false;
+  if (rule.readOnly !== undefined && (effect?.type !== 'mcp' || effect.readOnly !== rule.readOnly)) return false;
+  if (rule.subject === undefined || isBlanket(rule)) return true;
+  if (effect?.type === 'unspecified' && rule.subject.type !== 'argument') return restrictive;
+  return matchesSubject(rule.subject, action, scene, restrictive);
+}
