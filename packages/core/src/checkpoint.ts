@@ -61,7 +61,7 @@ export class Checkpoint {
       return decision === 'allow' || decision === verdict.decision;
     };
     run.emit({ type: 'tool-start', call, tool: tool.name, effects });
-    const output = await tool.run(input, { run, callId: call.id, permits });
+    const output = await tool.run(input, { run, callId: call.id, effects, permits });
     return typeof output === 'string' ? { content: [{ type: 'text', text: output }] } : output;
   }
 

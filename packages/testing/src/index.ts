@@ -1,4 +1,5 @@
 export type { Script, ScriptedCall, ScriptedReply } from '@troupejs/provider-script';
 export * from './fixtures.ts';
 export * from './harness.ts';
+export * from './tool-conformance.ts';
 export * from './workspace.ts';

@@ -40,6 +40,8 @@ export interface ToolResult {
 export interface ToolContext {
   readonly run: Run;
   readonly callId: string;
+  /** What the gates agreed to, against which a path can be checked again at use. */
+  readonly effects: readonly Effect[];
   /** Whether the gates let this call also touch something that it came upon, such as a search hit. Asks nobody. */
   permits(effect: Effect): Promise<boolean>;
 }

@@ -1,3 +1,5 @@
+export * from './kept-files.ts';
+export * from './open.ts';
 export * from './paths.ts';
 export * from './programs.ts';
 export * from './read.ts';

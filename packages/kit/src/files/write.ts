@@ -8,9 +8,9 @@ import { dirname } from 'node:path';
 export async function writeAtomically(
   path: string,
   data: string | Buffer,
-  options: { readonly private?: boolean } = {},
+  options: { readonly private?: boolean; readonly mode?: number } = {},
 ): Promise<void> {
   const { default: writeFileAtomic } = await import('write-file-atomic');
   await mkdir(dirname(path), { recursive: true, mode: options.private ? 0o700 : undefined });
-  await writeFileAtomic(path, data, options.private ? { mode: 0o600 } : {});
+  await writeFileAtomic(path, data, { mode: options.private ? 0o600 : options.mode });
 }

@@ -3,6 +3,8 @@ import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
 import permissions from '@troupejs/permissions';
 import providerScript from '@troupejs/provider-script';
+import toolsFiles from '@troupejs/tools-files';
+import toolsShell from '@troupejs/tools-shell';
 
 /** What every runner has. */
 export const BUILT_IN: readonly Plugin[] = [
@@ -12,6 +14,8 @@ export const BUILT_IN: readonly Plugin[] = [
   permissions,
   providerScript,
   // Tools
+  toolsFiles,
+  toolsShell,
 ];
 
 /** Where each first-party format keeps a project's agents. */

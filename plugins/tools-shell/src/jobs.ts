@@ -1,0 +1,73 @@
+import type { Run, ToolResult } from '@troupejs/core';
+import type { StandardTools } from '@troupejs/kit/contracts';
+import { pathIn, perConversation } from '@troupejs/kit/tools';
+import { Command } from './command.ts';
+import { waitFor } from './wait-for.ts';
+
+const DEFAULT_TIMEOUT_MS = 120_000;
+const MAX_WAIT_MS = 600_000;
+const MAX_RUNNING_JOBS = 20;
+
+const jobsOf = perConversation((conversation) => {
+  const jobs = new Map<string, Command>();
+  conversation.onClose(async () => {
+    await Promise.all([...jobs.values()].map((job) => job.end('Its conversation ended.')));
+  });
+  return jobs;
+});
+
+export async function runCommand(input: StandardTools['shell'], run: Run): Promise<ToolResult> {
+  const jobs = jobsOf(run.conversation);
+  const yieldMs = input.background ? 0 : (input.yield_ms ?? Infinity);
+  if (yieldMs < Infinity && [...jobs.values()].filter((job) => job.isAlive).length >= MAX_RUNNING_JOBS) {
+    throw new Error(`${MAX_RUNNING_JOBS} jobs are running, which is the most. End one first.`);
+  }
+  const command = await Command.start({ ...input, cwd: pathIn(run, input.cwd ?? '.') }, run);
+  const timeoutMs = input.timeout_ms || (yieldMs < Infinity ? Infinity : DEFAULT_TIMEOUT_MS);
+  const timedOut = waitFor(command.finished, timeoutMs).then(async () => {
+    if (!command.isFinished) await command.end(`It timed out after ${timeoutMs / 1000} s, and was killed.`);
+  });
+
+  await waitFor(timedOut, yieldMs, run.signal);
+  if (run.signal.aborted) await command.end('It was interrupted.');
+  if (command.isFinished && !command.isAlive && !input.background) return report(command);
+  const id = String(jobs.size + 1);
+  jobs.set(id, command);
+  return report(command, id);
+}
+
+export async function watchJob({ id, wait_ms = 0 }: StandardTools['job_output'], run: Run): Promise<ToolResult> {
+  const job = findJob(id, run);
+  await waitFor(job.finished, Math.min(wait_ms, MAX_WAIT_MS), run.signal);
+  return report(job, id);
+}
+
+export async function killJob({ id, force }: StandardTools['job_kill'], run: Run): Promise<ToolResult> {
+  const job = findJob(id, run);
+  await job.end('It was killed.', force ? 0 : undefined);
+  return { ...report(job, id), isError: false };
+}
+
+function findJob(id: string, run: Run): Command {
+  const jobs = jobsOf(run.conversation);
+  const job = jobs.get(id);
+  if (job) return job;
+  throw new Error(`There is no job "${id}". The jobs of this conversation: ${[...jobs.keys()].join(', ') || 'none'}.`);
+}
+
+function report(command: Command, id?: string): ToolResult {
+  const output = command.takeOutput().trimEnd();
+  const isError = command.isFinished && (command.exitCode !== 0 || !command.hasBegun || !!command.endedBecause);
+  const isPlain = !isError && id === undefined && output !== '';
+  const text = isPlain ? output : `${output}\n[${stateOf(command, id)}]`.replace(/^\n/, '');
+  return { content: [{ type: 'text', text }], isError };
+}
+
+function stateOf({ isFinished, isAlive, hasBegun, endedBecause, exitCode }: Command, id?: string): string {
+  if (!isFinished) return `Running as job ${id}.`;
+  if (!hasBegun) {
+    return `${endedBecause ?? ''} The command did not run: the shell got no further than its sandbox or start-up files.`.trim();
+  }
+  const ending = endedBecause ?? (exitCode === undefined ? 'It was ended by a signal.' : `Exit code ${exitCode}.`);
+  return isAlive && id ? `${ending} What it left running is job ${id}.` : ending;
+}
