@@ -280,6 +280,9 @@ importers:
 
   packages/runner:
     dependencies:
+      '@troupejs/agent-commands':
+        specifier: workspace:^
+        version: link:../../plugins/agent-commands
       '@troupejs/context':
         specifier: workspace:^
         version: link:../../plugins/context
@@ -326,6 +329,16 @@ importers:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../core
+
+  plugins/agent-commands:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
 
   plugins/context:
     dependencies:

@@ -70,7 +70,8 @@ function findAgent(entries: readonly CatalogEntry[], name: string | undefined, p
   return entry.agent;
 }
 
-function namesOf({ id, name, aliases = [], source }: AgentIdentity): string[] {
+/** Every spelling that an agent answers to, in lower case. */
+export function namesOf({ id, name, aliases = [], source }: AgentIdentity): string[] {
   const bare = [id.slice(source.format.length + 1), name, ...aliases].map((each) => each.toLowerCase());
   return [...bare, ...bare.map((each) => `${source.format}:${each}`)];
 }

@@ -1,11 +1,11 @@
 import { TroupeError, type Middleware, type Run } from '@troupejs/core';
-import { earlierCostSlot, limitsOf } from '@troupejs/kit/contracts';
+import { earlierSessionSlot, limitsOf } from '@troupejs/kit/contracts';
 import { formatCost } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-const spent = perConversation(({ services }) => ({ usd: services.find(earlierCostSlot) ?? 0 }));
+const spent = perConversation(({ services }) => ({ usd: services.find(earlierSessionSlot)?.costUsd ?? 0 }));
 const turnsTaken = new WeakMap<Run, number>();
 
 /** Caps the turns, time and cost of a whole tree. Money is counted over the conversation, the others for each message. */

@@ -1,10 +1,11 @@
 import type { Verdict } from '@troupejs/core';
 import type { ModeSetting, PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
 import { displayPath, isInside } from '@troupejs/kit/files';
+import { isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
 import { isProtected, placeInState } from './protected.ts';
 import { isRoutine } from './routine.ts';
-import { decidingRule, isBlanket, kindOf } from './rules.ts';
+import { decidingRule, kindOf } from './rules.ts';
 import type { Scene } from './subjects.ts';
 
 /** `review` is an `ask` that a model may settle. */

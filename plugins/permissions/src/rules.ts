@@ -1,5 +1,6 @@
 import { matchesWildcard, type Effect } from '@troupejs/core';
 import type { PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
+import { isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
 import { matchesSubject, type Scene } from './subjects.ts';
 
@@ -21,11 +22,6 @@ export function decidingRule(
   const first = (decision: PermissionRule['decision']): PermissionRule | undefined =>
     found.find((rule) => rule.decision === decision && (decision !== 'allow' || !action.indirect || isBlanket(rule)));
   return first('deny') ?? first('ask') ?? first('allow');
-}
-
-/** Whether a rule is about everything of its kind, and not about some paths or commands. */
-export function isBlanket({ subject }: PermissionRule): boolean {
-  return subject === undefined || (subject.type === 'wildcard' && /^\*+$/.test(subject.pattern));
 }
 
 export function kindOf(effect: Effect | undefined): PermissionRule['effect'] {

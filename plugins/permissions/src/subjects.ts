@@ -1,8 +1,9 @@
+import { realpathSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { matchesWildcard, type CheckedCall, type Run } from '@troupejs/core';
 import type { Subject } from '@troupejs/kit/contracts';
 import { isInside } from '@troupejs/kit/files';
-import { statSync, realpathSync } from 'node:fs';
+import { namesAgent } from '@troupejs/kit/powers';
 import ignore, { type Ignore } from 'ignore';
 import type { Action } from './actions.ts';
 
@@ -50,14 +51,6 @@ export function hostOf(target: string): string {
 
 function matchesPhrase(pattern: string, value: string): boolean {
   return matchesWildcard(pattern, value) || (pattern.endsWith(' *') && matchesWildcard(pattern.slice(0, -2), value));
-}
-
-function namesAgent(subject: Subject, id: string): boolean {
-  if (subject.type !== 'wildcard') return false;
-  const pattern = subject.pattern.trim().toLowerCase();
-  const slug = id.slice(id.indexOf(':') + 1);
-  const names = [id, slug, slug.replace(/^.*:/, '')];
-  return [pattern, pattern.replace(/[\s_]+/g, '-')].some((each) => names.some((name) => matchesWildcard(each, name)));
 }
 
 function matchesPath(subject: Subject, path: string, run: Run, restrictive: boolean): boolean {

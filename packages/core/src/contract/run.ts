@@ -143,6 +143,8 @@ export interface Middleware {
   tool?(call: ToolCall, run: Run, next: (call: ToolCall) => Promise<ToolResult>): Promise<ToolResult>;
   /** The model has answered. A returned message makes it go on. */
   idle?(run: Run): Awaitable<Message | undefined>;
+  /** The run is over, however it ended. Its receipt waits for this, so that children still running can be counted. */
+  finish?(run: Run): Awaitable<void>;
   /** Sees each event before its readers do and before the step takes effect. Throwing fails the run. */
   event?(event: RunEvent, run: Run): void;
 }

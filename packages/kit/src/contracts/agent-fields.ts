@@ -19,6 +19,8 @@ export interface Delegation {
   readonly passesDown?: 'tools' | 'denials';
   /** As a parent: `passesDown` applies only while it is itself a child. */
   readonly passesDownOnlyAsChild?: boolean;
+  /** As a parent: no descendant may change files or run commands. */
+  readonly keepsReadOnly?: boolean;
   /** As a parent: a broken definition starts a child with no tools, instead of being an error. */
   readonly runsBrokenChildren?: boolean;
 }
@@ -54,6 +56,11 @@ declare module '@troupejs/core' {
     readonly ignored?: readonly (Origin & { readonly key: string; readonly value: unknown; readonly note: string })[];
     /** Plain data that only its own format's plugin reads. */
     readonly native?: Readonly<Record<string, unknown>>;
+  }
+
+  interface Receipt {
+    /** Where an isolated agent left its changes. */
+    readonly worktree?: { readonly path: string; readonly branch: string };
   }
 
   interface Vocabulary {

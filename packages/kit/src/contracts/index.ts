@@ -3,6 +3,7 @@ export * from './command.ts';
 export * from './format-services.ts';
 export * from './mcp.ts';
 export * from './permissions.ts';
+export * from './printer.ts';
 export * from './prompt.ts';
 export * from './sandbox.ts';
 export * from './secrets.ts';

@@ -1,5 +1,5 @@
 import { defineSlot, TroupeError } from '@troupejs/core';
-import type { Conversation, Provision, RunOptions, Runtime } from '@troupejs/core';
+import type { Conversation, Message, Provision, RunOptions, Runtime } from '@troupejs/core';
 
 export interface SessionSummary {
   readonly id: string;
@@ -37,5 +37,15 @@ export async function openConversation(
   throw new TroupeError('no-sessions', 'Nothing can be resumed while the sessions plugin is off. Switch it on.');
 }
 
-/** Provided to a resumed conversation: the dollars that it had spent, which still count against its budget. */
-export const earlierCostSlot = defineSlot<number>('earlierCost');
+/** What a resumed conversation had done. `conversation` is the id of that one or of any below it. */
+export interface EarlierSession {
+  readonly created: Date;
+  /** The dollars that are known to be spent, which still count against its budget. */
+  readonly costUsd: number;
+  messages(conversation: string): readonly Message[];
+  /** The data of its `custom` events of one name, oldest first: how a plugin gets its state back. */
+  events(conversation: string, name: string): readonly unknown[];
+}
+
+/** Provided to a resumed conversation. */
+export const earlierSessionSlot = defineSlot<EarlierSession>('earlierSession');

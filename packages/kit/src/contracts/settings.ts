@@ -85,4 +85,9 @@ declare module '@troupejs/core' {
     /** A saved conversation to go on with: its id, or `true` for the latest in this folder. */
     readonly resume?: string | true;
   }
+
+  interface RunRequest {
+    /** Summarises the conversation instead of answering. The prompt, which may be empty, says what to keep. */
+    readonly compact?: boolean;
+  }
 }

@@ -1,3 +1,4 @@
+import agentCommands from '@troupejs/agent-commands';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
@@ -13,6 +14,7 @@ export const BUILT_IN: readonly Plugin[] = [
   context,
   permissions,
   providerScript,
+  agentCommands,
   // Tools
   toolsFiles,
   toolsShell,

@@ -1,0 +1,21 @@
+import type { AgentDefinition, Catalog } from '@troupejs/core';
+import { isAbout, namesAgent } from './rules.ts';
+
+/** The agents that can be delegated to, and of the built-in ones only those that this parent's format offers. */
+export function callableBy(parent: AgentDefinition, catalog: Catalog): AgentDefinition[] {
+  const builtins = parent.delegation?.builtins;
+  return catalog.entries.flatMap(({ status, agent }) => {
+    if (status !== 'loaded' || agent.mode === 'primary' || agent.delegation?.callable === false) return [];
+    if (agent.source.scope !== 'builtin') return agent;
+    const isOffered = builtins?.includes(agent.id) ?? agent.source.format === parent.source.format;
+    return isOffered ? agent : [];
+  });
+}
+
+/** Those of `callableBy` that the parent's own rules do not deny it. */
+export function delegatesOf(parent: AgentDefinition, catalog: Catalog): AgentDefinition[] {
+  const layers = (parent.permissions ?? []).map((layer) => layer.filter((r) => isAbout(r, 'delegate', 'delegate')));
+  return callableBy(parent, catalog).filter(({ id }) =>
+    layers.every((layer) => layer.findLast(({ subject }) => !subject || namesAgent(subject, id))?.decision !== 'deny'),
+  );
+}

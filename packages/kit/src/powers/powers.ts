@@ -1,0 +1,48 @@
+import { CAPABILITIES, capabilitiesOf, resolveTools, slots } from '@troupejs/core';
+import type { AgentDefinition, Capability, OfferedTool, Services, Tool, Vocabulary } from '@troupejs/core';
+import { alwaysDenies } from './rules.ts';
+
+/** What a definition grants, worked out as a run would but without starting anything. */
+export interface Powers {
+  /** Local tools, under its format's names. */
+  readonly offered: readonly OfferedTool[];
+  readonly tools: readonly Tool[];
+  readonly can: readonly Capability[];
+}
+
+export function vocabularyOf(agent: AgentDefinition, services: Services): Vocabulary | undefined {
+  return services.all(slots.loader).find(({ format }) => format === agent.source.format)?.vocabulary;
+}
+
+/** The definition in its usual place: at the top, unless it is only a subagent. */
+export function asItRuns(agent: AgentDefinition): AgentDefinition {
+  return agent.mode === 'subagent' ? agent : { ...agent, ...agent.asTop };
+}
+
+/** `inherited` is the parent's tools. Without it, a subagent is taken to have a parent with every tool. */
+export function powersOf(agent: AgentDefinition, services: Services, inherited?: readonly Tool[]): Powers {
+  const installed = services.all(slots.tool);
+  const running = inherited ? agent : asItRuns(agent);
+  const parentHas = inherited ?? (agent.mode === 'subagent' ? installed : undefined);
+  const offered = resolveTools(running, installed, vocabularyOf(agent, services), parentHas);
+  const tools = [...new Set(offered.flatMap((each) => each.tools))];
+  const local = capabilitiesWith(running, tools);
+  const hasMcp = mayHaveMcp(running, parentHas ? 'child' : 'top');
+  return { offered, tools, can: CAPABILITIES.filter((can) => local.includes(can) || (can === 'mcp' && hasMcp)) };
+}
+
+/** What an agent can do with these tools, once its own rules have refused all that they always refuse. */
+export function capabilitiesWith({ permissions = [] }: AgentDefinition, tools: readonly Tool[]): Capability[] {
+  const isOpen = (tool: Tool, can: Capability): boolean =>
+    capabilitiesOf(tool).includes(can) && !permissions.some((layer) => alwaysDenies(layer, tool, can));
+  return CAPABILITIES.filter((can) => tools.some((tool) => isOpen(tool, can)));
+}
+
+/** By its definition alone: a server that is configured later would reach it. */
+function mayHaveMcp({ mcp, permissions = [] }: AgentDefinition, place: 'top' | 'child'): boolean {
+  if (permissions.some((layer) => alwaysDenies(layer, { name: '' }, 'mcp'))) return false;
+  const decisive = mcp.rules.findLast(({ grant, name = '*', server = '*', can = 'mcp', when = place }) => {
+    return when === place && can === 'mcp' && (grant || (/^\*+$/.test(name) && server === '*'));
+  });
+  return decisive?.grant ?? mcp.base !== 'none';
+}

@@ -1,0 +1,41 @@
+import { matchesWildcard, type AgentDefinition, type Origin, type Services, type ToolRule } from '@troupejs/core';
+import { mcpCatalogueSlot, type McpServer } from '../contracts/index.ts';
+import { vocabularyOf } from './powers.ts';
+
+export interface ServerAccess extends Pick<McpServer, 'name' | 'origin' | 'off'> {
+  /** The rules that pick single tools of it. Absent when the agent has them all. */
+  readonly only?: readonly string[];
+  readonly grantedBy?: Origin;
+}
+
+/** The configured MCP servers that an agent can reach, by its rules alone. It starts none. */
+export async function serversOf(agent: AgentDefinition, services: Services): Promise<ServerAccess[]> {
+  const isOwn = (format: string): number => Number(format === agent.source.format);
+  const catalogues = services.all(mcpCatalogueSlot).toSorted((a, b) => isOwn(b.format) - isOwn(a.format));
+  const loaded = await Promise.all(catalogues.map((catalogue) => catalogue.load()));
+  const ours = Object.entries(services.environment.settings.mcpServers ?? {});
+  const servers: ServerAccess[] = [
+    ...(agent.mcpServers ?? []),
+    ...loaded.flatMap((each) => each.servers),
+    ...ours.map(([name, { path }]) => ({ name, origin: { path } })),
+  ];
+  const spelling = vocabularyOf(agent, services)?.mcpName ?? 'mcp__{server}__{tool}';
+
+  return servers.flatMap(({ name, origin, off }, index) => {
+    if (servers.findIndex((other) => other.name === name) < index) return [];
+    const prefix = spelling.replace('{server}', () => name).replace(/\{tool\}$/, '');
+    const rules = agent.mcp.rules.filter((rule) => matchesWildcard(rule.server ?? '*', name));
+    const coversAll = (rule: ToolRule): boolean => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`);
+    const last = rules.findLastIndex(coversAll);
+    const whole = rules[last];
+    if (whole?.grant ?? agent.mcp.base !== 'none') return { name, origin, off, grantedBy: whole?.origin };
+    const picks = rules.slice(last + 1).filter((rule) => rule.grant && mayStartWith(rule.name ?? '*', prefix));
+    const only = picks.flatMap((rule) => rule.name ?? []);
+    return picks.length > 0 ? { name, origin, off, only, grantedBy: picks[0]?.origin } : [];
+  });
+}
+
+function mayStartWith(pattern: string, prefix: string): boolean {
+  const [literal = ''] = pattern.split(/[*?]/);
+  return literal.startsWith(prefix) || (literal !== pattern && prefix.startsWith(literal));
+}

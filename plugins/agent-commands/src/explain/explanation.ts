@@ -1,0 +1,103 @@
+import { messageOf, resolveTools, slots } from '@troupejs/core';
+import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Runtime } from '@troupejs/core';
+import { effectiveMode, promptBuilderSlot, type PromptSection } from '@troupejs/kit/contracts';
+import { displayPath } from '@troupejs/kit/files';
+import { asChildOf, asItRuns, delegatesOf, powersOf, serversOf } from '@troupejs/kit/powers';
+import { withShortPath } from '../places.ts';
+
+/** A value, with the line or the default that supplied it. */
+export interface Traced {
+  readonly value: string;
+  readonly origin: Origin;
+}
+
+export interface Explanation {
+  readonly id: string;
+  readonly name: string;
+  readonly description?: string;
+  readonly dialect?: string;
+  readonly source: AgentDefinition['source'];
+  readonly can: readonly Capability[];
+  readonly mode: Traced;
+  readonly model: Traced & { readonly resolved: string | null; readonly problem?: string };
+  readonly effort: Traced;
+  readonly maxTurns: Traced;
+  readonly permissionMode: Traced;
+  readonly tools: readonly Traced[];
+  readonly rules: readonly Traced[];
+  readonly servers: readonly Traced[];
+  readonly skills: readonly Traced[];
+  readonly automation: readonly Traced[];
+  readonly delegates: readonly Traced[];
+  readonly ignored: readonly Traced[];
+  readonly prompt: readonly PromptSection[];
+}
+
+export async function explanationOf(found: AgentDefinition, catalog: Catalog, runtime: Runtime): Promise<Explanation> {
+  const agent = asItRuns(found);
+  const { environment } = runtime;
+  const { id, name, description, dialect, source } = agent;
+  const traced = (value: string, origin: Origin = { note: `the default of ${dialect ?? source.format}` }): Traced => ({
+    value,
+    origin: withShortPath({ path: origin.path, line: origin.line, note: origin.note }, environment),
+  });
+  const field = (key: string, value: string): Traced => traced(value, agent.origins?.[key]);
+
+  const { offered, tools, can } = powersOf(found, runtime);
+  const parent = { agent, tools, depth: agent.mode === 'subagent' ? 1 : 0 };
+  const children = tools.some((tool) => tool.name === 'delegate') ? delegatesOf(agent, catalog) : [];
+  const setting = effectiveMode({ agent, parent: undefined, services: runtime, root: { request: { prompt: '' } } });
+  const modeOrigin = { note: environment.settings.permissions?.mode ? 'your settings' : "Troupe's default" };
+  const sections = (await runtime.find(promptBuilderSlot)?.sections(agent, environment.cwd)) ?? [];
+
+  return {
+    id,
+    name,
+    description,
+    dialect,
+    source: withShortPath(source, environment),
+    can,
+    mode: field('mode', agent.mode),
+    model: { ...field('model', agent.model ?? 'inherit'), ...resolveModel(agent, runtime) },
+    effort: field('effort', agent.effort ?? 'inherit'),
+    maxTurns: field('maxTurns', String(agent.maxTurns ?? 'no limit')),
+    permissionMode: traced(
+      `${setting.mode}${setting.editsOnly ? ', for edits only' : ''}${setting.neverAsk ? ', never asking' : ''}`,
+      setting.mode === agent.permissionMode?.mode ? agent.origins?.permissionMode : modeOrigin,
+    ),
+    tools: offered.map((tool) => traced(tool.name, grantOf(tool, agent))),
+    rules: (agent.permissions ?? []).flat().map((rule) => traced(`${rule.decision} ${rule.text}`, rule.origin)),
+    servers: (await serversOf(agent, runtime)).map(({ name: server, only, off, origin }) =>
+      traced(`${server}${only ? ` (only ${only.join(', ')})` : ''}${off ? ` [${off}]` : ''}`, origin),
+    ),
+    skills: (agent.skills ?? []).map((skill) => field('skills', skill)),
+    automation: (agent.automation ?? []).map(({ when, command }) => field('automation', `${when}: ${command}`)),
+    delegates: children.map((child) => {
+      const childCan = powersOf(asChildOf(parent, child), runtime, tools).can;
+      const origin = child.source.path === undefined ? { note: 'built in' } : child.source;
+      return traced(`${child.id} (${childCan.join(', ') || 'no tools'})`, origin);
+    }),
+    ignored: (agent.ignored ?? []).map((each) => traced(`${each.key}: ${each.note}`, { path: source.path, ...each })),
+    prompt: sections.map(({ text, source: from }) => ({
+      text,
+      source: from.startsWith('/') ? displayPath(from, environment) : from,
+    })),
+  };
+}
+
+function resolveModel(agent: AgentDefinition, runtime: Runtime): { resolved: string | null; problem?: string } {
+  try {
+    return { resolved: runtime.get(slots.modelChooser).forAgent(agent, {}).name };
+  } catch (error) {
+    return { resolved: null, problem: messageOf(error) };
+  }
+}
+
+/** The last rule that grants the tool by itself, or else whatever set the base. */
+function grantOf({ tools }: OfferedTool, agent: AgentDefinition): Origin | undefined {
+  const rule = agent.tools.rules.findLast((each) => {
+    const alone = { ...agent, tools: { base: 'none', rules: [{ ...each, when: undefined }] } } as const;
+    return resolveTools(alone, tools).length > 0;
+  });
+  return rule ? rule.origin : agent.tools.rules.length === 0 ? agent.origins?.tools : undefined;
+}
