@@ -14,3 +14,4 @@ export * from './trust.ts';
 export * from './user.ts';
 export * from './effective-mode.ts';
 export * from './protected-paths.ts';
+export * from './web-search.ts';

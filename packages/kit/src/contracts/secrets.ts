@@ -11,6 +11,8 @@ export interface Secrets {
 /** Keys that the user has stored, by provider name. */
 export interface KeyStore {
   get(provider: string): string | undefined;
+  /** Takes the key as it was typed, and throws a `TroupeError` if it cannot be one. It is in use at once. */
+  set(provider: string, key: string): Promise<void>;
 }
 
 export const secretsSlot = defineSlot<Secrets>('secrets');

@@ -1,5 +1,6 @@
 import { matchesWildcard, slots, TroupeError } from '@troupejs/core';
 import type { AgentDefinition, Model, ModelChooser, Provider, Run, RunOptions, Services } from '@troupejs/core';
+import { sizeOf } from './sizes.ts';
 
 /** Chooses through the user's alias table first, then through each provider's own names. */
 export class AliasChooser implements ModelChooser {
@@ -29,7 +30,7 @@ export class AliasChooser implements ModelChooser {
   private lookUp(written: string, home?: Model): Model | undefined {
     const name = this.applyAliases(written);
     const providers = this.services.all(slots.provider);
-    const named = providers.find((provider) => name.startsWith(`${provider.name}/`));
+    const named = providers.findLast((provider) => name.startsWith(`${provider.name}/`));
     if (named) {
       const id = name.slice(named.name.length + 1);
       return id ? modelOf(named, named.resolve?.(id) ?? id) : undefined;
@@ -40,7 +41,9 @@ export class AliasChooser implements ModelChooser {
       const id = provider.missing?.() === undefined && provider.resolve?.(name);
       if (id) return modelOf(provider, id);
     }
-    return undefined;
+    // An id that only a provider without a key knows: naming that provider lets the error say which key to set.
+    const owner = sizeOf(name) ? undefined : providers.find((provider) => provider.resolve?.(name));
+    return owner && modelOf(owner, owner.resolve?.(name) ?? name);
   }
 
   private applyAliases(name: string, seen: readonly string[] = []): string {

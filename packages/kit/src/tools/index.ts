@@ -2,3 +2,4 @@ export { defineTool, type ObjectSchema } from './define-tool.ts';
 export { objectSchema } from './object-schema.ts';
 export { agreedPath, deletes, pathIn, reads, shownPath, writes } from './path-effects.ts';
 export { perConversation } from './per-conversation.ts';
+export { wireName, withDigest } from './wire-name.ts';

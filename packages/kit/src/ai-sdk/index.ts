@@ -1,0 +1,3 @@
+export { usd } from './facts.ts';
+export { providerPlugin } from './plugin.ts';
+export type * from './protocol.ts';

@@ -1,0 +1,105 @@
+import type {
+  JSONObject,
+  LanguageModelV3,
+  LanguageModelV3CallOptions,
+  LanguageModelV3ProviderTool,
+} from '@ai-sdk/provider';
+import type { Environment, ModelReply, ModelRequest } from '@troupejs/core';
+import type { ModelSettings, ProviderSettings, WebSearchQuery } from '../contracts/index.ts';
+import type { ModelSize } from '../models/index.ts';
+
+export type JsonObject = JSONObject;
+export type CallOptions = LanguageModelV3CallOptions;
+export type PromptMessage = CallOptions['prompt'][number];
+
+export type Price = NonNullable<ModelSettings['price']> & {
+  /** A prompt of more tokens than `above` multiplies the prices of the whole request. */
+  readonly long?: { readonly above: number; readonly input: number; readonly output: number };
+};
+
+export interface ModelFacts extends ModelSettings {
+  readonly price?: Price;
+  /** How the model is asked to reason, in a word that only its protocol reads. */
+  readonly reasoning?: string;
+}
+
+/** A service that a plugin knows without any configuration. */
+export interface Endpoint {
+  /** The `PROVIDER` of `PROVIDER/ID`. */
+  readonly name: string;
+  /** Omitted: the SDK's own. */
+  readonly baseUrl?: string;
+  readonly baseUrlVariable?: string;
+  /** The first that is set holds the key. Omitted: it needs none. */
+  readonly keyVariables?: readonly string[];
+  /** Omitted: every size means the model that the user chose. */
+  readonly sizes?: Readonly<Record<ModelSize, string>>;
+  /** Its id for a bare name that is recognisably one of its own. Asked before `sizes`. */
+  recognise?(name: string): string | undefined;
+  /** Its replies state their own cost. */
+  readonly reportsCost?: boolean;
+}
+
+/** One request, about to be sent. */
+export interface Call {
+  readonly request: ModelRequest;
+  readonly id: string;
+  /** What the factory of an AI SDK provider takes. With no key, `apiKey` is empty, so that the SDK looks for none. */
+  readonly connection: {
+    readonly apiKey: string;
+    readonly baseURL: string | undefined;
+    readonly headers: Record<string, string>;
+    readonly fetch: typeof fetch;
+  };
+  /** The variable that the key came from. */
+  readonly keyVariable: string | undefined;
+  readonly env: Environment['env'];
+  /** The user's `options` for this provider. */
+  readonly switches: Readonly<Record<string, unknown>>;
+  readonly facts: ModelFacts;
+  /** One of `facts.efforts`, or `undefined` for the model's own default. */
+  readonly effort: string | undefined;
+  /** The request in the SDK's terms, with the agent's model options under the protocol's name. */
+  readonly options: CallOptions;
+  /** Whether the service has turned down one of the `optional` features in this conversation. */
+  refused(feature: string): boolean;
+  /** Tells the user, once. */
+  readonly warn: (message: string) => void;
+}
+
+/** How a protocol carries out one call. Only `model` is required. */
+export interface Exchange {
+  readonly model: LanguageModelV3;
+  /** Replace those of the call. */
+  readonly options?: Partial<CallOptions>;
+  /** Top-level fields of the JSON body that the SDK does not write. */
+  readonly extraBody?: Readonly<Record<string, unknown>>;
+  /**
+   * What this request can do without, each with the error that says it must. The retry then leaves it out.
+   * The adapter itself leaves out `replay`: the reasoning and signatures of earlier turns.
+   */
+  readonly optional?: Readonly<Record<string, RegExp | undefined>>;
+  /** Sees each server-sent event before the SDK does, and may change it. `last` marks the terminal one. */
+  watch?(event: object): 'skip' | 'last' | undefined;
+  /** Amends the reply, or throws a `ModelError`. `reason` is the service's own word for why it stopped. */
+  finish?(reply: ModelReply, reason: string | undefined): ModelReply;
+}
+
+/** All that sets one AI SDK provider apart. */
+export interface Protocol {
+  /** What an entry under `providers` gives as its `protocol`, and the SDK's key for provider options. */
+  readonly name: string;
+  readonly endpoints: readonly Endpoint[];
+  /** Whether it also serves an entry of this name that gives no `protocol`. */
+  adopts?(name: string, entry: ProviderSettings): boolean;
+  /** By id, with wildcards. Every entry that fits applies, and a later one wins. */
+  readonly models?: Readonly<Record<string, ModelFacts>>;
+  /** A tool's result may hold images. Otherwise they follow it in a user message. */
+  readonly imagesInResults?: boolean;
+  /** Model options that no agent file may set, since they would get it tools or a model behind the user's back. */
+  readonly reservedOptions?: readonly string[];
+  /** The service's own search tool, which its built-in endpoints then offer as a `WebSearch`. */
+  searchTool?(query: WebSearchQuery): Pick<LanguageModelV3ProviderTool, 'id' | 'args'>;
+  /** Load the SDK here, with `import()`. */
+  connect(call: Call): Promise<Exchange>;
+}

@@ -1,0 +1,79 @@
+import { ModelError } from '@troupejs/core';
+import { createParser } from 'eventsource-parser';
+import type { Fetch } from '../http/index.ts';
+import type { Exchange } from './protocol.ts';
+
+const LARGEST_EVENT = 8 * 1024 * 1024;
+const LARGEST_ERROR = 64 * 1024;
+/** How long a server has to send its usage and close the stream, once the reply is complete. */
+const CLOSING_MS = 1000;
+
+/** The `fetch` that the SDK gets for one call. It applies the exchange's hooks, and bounds what comes back. */
+export function wireFor(send: Fetch, current: () => Exchange | undefined): typeof fetch {
+  return async (url, init = {}) => {
+    const { extraBody, watch } = current() ?? ({} as Partial<Exchange>);
+    const headers = [...new Headers(init.headers)].filter(([, value]) => value !== '' && value !== 'Bearer');
+    const response = await send(url as string | URL, { ...init, headers, body: withFields(init.body, extraBody) });
+    if (!response.body) return response;
+    if (!response.ok) return new Response(response.headers.get('location') ?? (await startOf(response.body)), response);
+    return watch ? new Response(ReadableStream.from(watched(response.body, watch)), response) : response;
+  };
+}
+
+/** Joined as text, because parsing the whole history again would slow every turn. */
+function withFields(body: RequestInit['body'], fields: object = {}): RequestInit['body'] {
+  const added = JSON.stringify(fields);
+  return typeof body === 'string' && added !== '{}' ? `${body.slice(0, -1)},${added.slice(1)}` : body;
+}
+
+async function startOf(body: ReadableStream<Uint8Array>): Promise<string> {
+  let text = '';
+  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+    text += piece;
+    if (text.length > LARGEST_ERROR) break;
+  }
+  return text.slice(0, LARGEST_ERROR);
+}
+
+async function* watched(
+  body: ReadableStream<Uint8Array>,
+  watch: NonNullable<Exchange['watch']>,
+): AsyncIterable<Uint8Array> {
+  const [reader, decoder] = [body.getReader(), new TextDecoder()];
+  const ready: string[] = [];
+  let closing: NodeJS.Timeout | undefined;
+  let [opening, events] = ['', 0];
+  const parser = createParser({
+    maxBufferSize: LARGEST_EVENT,
+    onError({ type }) {
+      if (type === 'max-buffer-size-exceeded')
+        throw new ModelError('final', 'The model sent an event larger than 8 MiB.');
+    },
+    onEvent({ data }) {
+      events++;
+      if (!data.trimStart().startsWith('{')) return;
+      const event = JSON.parse(data) as object;
+      const verdict = watch(event);
+      if (verdict === 'last')
+        closing ??= setTimeout(() => void reader.cancel().catch(() => undefined), CLOSING_MS).unref();
+      if (verdict !== 'skip') ready.push(`data: ${JSON.stringify(event)}\n\n`);
+    },
+  });
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) {
+      const text = decoder.decode(next.value, { stream: true });
+      opening ||= text.trimStart().slice(0, 1);
+      parser.feed(text);
+      if (ready.length > 0) yield Buffer.from(ready.splice(0).join(''));
+    }
+  } catch (error) {
+    if (!closing) throw error;
+  } finally {
+    clearTimeout(closing);
+  }
+  if (events > 0 || !/^[<{[]/.test(opening)) return;
+  throw new ModelError(
+    'final',
+    'The endpoint answered with a page or a document, not a stream of events. Check its base URL.',
+  );
+}

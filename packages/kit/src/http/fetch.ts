@@ -1,0 +1,82 @@
+import type { Agent, IncomingMessage } from 'node:http';
+import { TroupeError, type Environment } from '@troupejs/core';
+import { proxyAgents } from './proxy.ts';
+
+export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
+
+export interface FetchOptions {
+  /** Supplies `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
+  readonly env: Environment['env'];
+  /** Reading more of one body than this throws. Omitted: 64 MiB. */
+  readonly maxBytes?: number;
+}
+
+const MOST_REDIRECTS = 5;
+const WITHOUT_BODY = [204, 205, 304];
+
+/**
+ * A `fetch` on Node's own HTTP client, which starts far sooner than the global one and keeps connections open.
+ * A redirect to another origin is returned and not followed, so that no header goes where it was not addressed.
+ */
+export function createFetch({ env, maxBytes = 64 * 1024 * 1024 }: FetchOptions): Fetch {
+  const agentFor = proxyAgents(env);
+  return async (address, init = {}) => {
+    let url = new URL(address);
+    for (let redirects = 0; ; redirects++) {
+      const message = await send(url, init, await agentFor(url));
+      const next = redirects < MOST_REDIRECTS ? redirectOf(message, url, init) : undefined;
+      if (!next) return toResponse(message, url, maxBytes);
+      message.destroy();
+      url = next;
+    }
+  };
+}
+
+function send(url: URL, { method, headers, body, signal }: RequestInit, agent?: Agent): Promise<IncomingMessage> {
+  // An `import` of these modules would load every lazy part of them too.
+  const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
+  const given = headers && Symbol.iterator in headers ? Object.fromEntries(headers as Headers) : headers;
+  const options = { method, agent, headers: { 'user-agent': 'troupe', ...given } };
+  return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
+    const outgoing = request(url, options, resolve).on('error', reject);
+    // Node's own `signal` option raises an uncaught error when it fires just as the response completes.
+    const abort = (): void => {
+      reject(signal?.reason);
+      outgoing.destroy();
+    };
+    signal?.addEventListener('abort', abort);
+    outgoing.on('close', () => signal?.removeEventListener('abort', abort));
+    outgoing.end(body instanceof URLSearchParams ? body.toString() : (body ?? undefined));
+  });
+}
+
+function redirectOf({ statusCode = 0, headers }: IncomingMessage, from: URL, init: RequestInit): URL | undefined {
+  const followed = init.body ? [307, 308] : [301, 302, 303, 307, 308];
+  if (!followed.includes(statusCode) || !headers.location || (init.redirect ?? 'follow') !== 'follow') return undefined;
+  const target = URL.parse(headers.location, from.href);
+  return target?.origin === from.origin ? target : undefined;
+}
+
+function toResponse(message: IncomingMessage, url: URL, maxBytes: number): Response {
+  const { statusCode: status = 0, statusMessage: statusText } = message;
+  const headers = Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const body = WITHOUT_BODY.includes(status) ? void message.resume() : toBody(message, url, maxBytes);
+  return Object.defineProperty(new Response(body, { status, statusText, headers }), 'url', { value: url.href });
+}
+
+function toBody(message: IncomingMessage, url: URL, maxBytes: number): ReadableStream<Uint8Array> {
+  const chunks: AsyncIterator<Buffer, undefined> = message[Symbol.asyncIterator]();
+  let size = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      const { value } = await chunks.next();
+      if (!value) return controller.close();
+      size += value.length;
+      if (size <= maxBytes) return controller.enqueue(value);
+      message.destroy();
+      throw new TroupeError('too-large', `The reply from ${url.host} is larger than ${maxBytes / 1024 / 1024} MiB.`);
+    },
+    cancel: () => void message.destroy(),
+  });
+}

@@ -1,0 +1,1 @@
+export { createFetch, type Fetch, type FetchOptions } from './fetch.ts';
