@@ -40,7 +40,7 @@ export interface Harness {
   /** Every request that the scripted model has received. */
   readonly requests: readonly ModelRequest[];
   /** Sends one more message in `conversation`. */
-  run(request?: Partial<RunRequest>): Promise<RunRecord>;
+  readonly run: (request?: Partial<RunRequest>) => Promise<RunRecord>;
 }
 
 /** The real runtime with the given plugins, in a temporary workspace, on a scripted model. */

@@ -3,3 +3,5 @@ export * from './fixtures.ts';
 export * from './harness.ts';
 export * from './tool-conformance.ts';
 export * from './workspace.ts';
+export * from './model-server/index.ts';
+export * from './provider-conformance/index.ts';

@@ -1,0 +1,7 @@
+export { chatWire } from './chat.ts';
+export { geminiWire } from './gemini.ts';
+export { messagesWire } from './messages.ts';
+export { responsesWire } from './responses.ts';
+export { listen, MOCK_KEY, startModelServer, type ModelServer } from './server.ts';
+export { MOCK_USAGE } from './wire.ts';
+export type { FailureKind, HttpAnswer, MockCall, MockReply, MockTurn, ReceivedRequest, Wire } from './wire.ts';
