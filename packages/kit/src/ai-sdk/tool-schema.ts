@@ -33,7 +33,7 @@ function giveArraysItems(_key: string, value: Schema | null): unknown {
   return [value?.type].flat().includes('array') && !value?.items ? { ...value, items: {} } : value;
 }
 
-function flattenRoot({ anyOf = [], oneOf = [], allOf = [], $schema: _, ...root }: Schema): Schema {
+function flattenRoot({ anyOf = [], oneOf = [], allOf = [], ...root }: Schema): Schema {
   const flatten = (branches: readonly Schema[]): Schema[] =>
     branches.filter((each) => typeof each === 'object').map(flattenRoot);
   const [always, sometimes] = [[root, ...flatten(allOf)], flatten([...anyOf, ...oneOf])];
@@ -45,6 +45,7 @@ function flattenRoot({ anyOf = [], oneOf = [], allOf = [], $schema: _, ...root }
   const required = [...new Set(always.flatMap((branch) => branch.required ?? []))];
   return {
     ...root,
+    $schema: undefined,
     type: 'object',
     properties: Object.fromEntries(properties),
     ...(required.length > 0 && { required }),

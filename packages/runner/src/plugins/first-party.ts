@@ -1,4 +1,5 @@
 import agentCommands from '@troupejs/agent-commands';
+import auth from '@troupejs/auth';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
@@ -11,6 +12,7 @@ import toolsShell from '@troupejs/tools-shell';
 export const BUILT_IN: readonly Plugin[] = [
   // Services
   models,
+  auth,
   context,
   permissions,
   providerScript,

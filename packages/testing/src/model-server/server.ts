@@ -27,7 +27,7 @@ export interface ModelServer {
 /** Serves on a loopback port until `cleanUp`, and gives the origin. */
 export async function listen(listener: RequestListener): Promise<string> {
   const server = createServer(listener).listen(0, '127.0.0.1');
-  onCleanUp(() => void server.close().closeAllConnections());
+  onCleanUp(() => server.close().closeAllConnections());
   await once(server, 'listening');
   return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

@@ -1,0 +1,48 @@
+import type { AssistantPart, ModelReply } from '@troupejs/core';
+import type { Call, JsonObject, PromptMessage } from '@troupejs/kit/ai-sdk';
+
+/** How a server sent its reasoning, which is how it expects it back. */
+export type Reasoning = {
+  /** Omitted: `reasoning_content`. */
+  field?: 'reasoning';
+  /** OpenRouter's record of it, with the signatures of the vendor behind. */
+  details?: JsonObject[];
+};
+
+const THINK_TAGS = /^\s*<think>([\s\S]*?)<\/think>\s*/;
+
+/** Stores the form of the reasoning on the reply's last part, and parts any `<think>` tags from the answer. */
+export function keepReasoning(reply: ModelReply, reasoning: Reasoning, { request }: Call): ModelReply {
+  const content = reply.content.flatMap((part, index): AssistantPart[] => {
+    const tags = index === 0 && part.type === 'text' && THINK_TAGS.exec(part.text);
+    if (!tags) return [part];
+    return [
+      { type: 'reasoning', text: tags[1] ?? '' },
+      { type: 'text', text: part.text.slice(tags[0].length) },
+    ];
+  });
+  const index = content.findLastIndex(
+    (part) => part.type === 'tool-call' || (part.type === 'text' && part.text.trim()),
+  );
+  const last = content[index];
+  if (!last || Object.keys(reasoning).length === 0) return { ...reply, content };
+  const { name } = request.model.provider;
+  const opaque = { [name]: { ...(last.opaque?.[name] as object | undefined), reasoning } };
+  return { ...reply, content: content.with(index, { ...last, opaque }) };
+}
+
+export function replayReasoning(message: PromptMessage): PromptMessage {
+  if (message.role !== 'assistant' || !message.content.some((part) => part.providerOptions)) return message;
+  const { field, details }: Reasoning = message.content.at(-1)?.providerOptions?.reasoning ?? {};
+  const text = message.content.map((part) => (part.type === 'reasoning' ? part.text : '')).join('');
+  const renamed = field && { reasoning: text, reasoning_content: undefined };
+  return {
+    ...message,
+    // The SDK stores Gemini's signatures under this provider's name, and looks for them under Google's.
+    content: message.content.map((part) => ({
+      ...part,
+      providerOptions: { google: part.providerOptions?.compatible ?? {} },
+    })),
+    providerOptions: { openaiCompatible: { ...renamed, reasoning_details: details } },
+  };
+}
