@@ -1,3 +1,4 @@
+export * from './closest.ts';
 export * from './messages.ts';
 export * from './terminal.ts';
 export * from './paint.ts';

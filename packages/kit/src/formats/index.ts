@@ -1,0 +1,12 @@
+export type { FrontmatterKeys } from '../frontmatter/keys.ts';
+export * from './code-navigation.ts';
+export * from './definition.ts';
+export { Field, type Place, type Scope } from './field.ts';
+export * from './format.ts';
+export * from './keyed-rules.ts';
+export * from './reader.ts';
+export * from './servers.ts';
+export * from './tool-names.ts';
+export * as types from './value-types.ts';
+export type { ValueType } from './value-types.ts';
+export * from './vocabulary.ts';

@@ -1,0 +1,163 @@
+import { lstatSync, realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Diagnostic, Environment, Origin, Services } from '@troupejs/core';
+import { isTrusted } from '../contracts/trust.ts';
+import { foldersUpToRoot, isInside, readTextFile, UnreadableFile } from '../files/index.ts';
+import { toNode, type DataNode } from '../frontmatter/data-node.ts';
+import type { FrontmatterKeys } from '../frontmatter/keys.ts';
+import { Field, type Place } from './field.ts';
+import { scanFolder } from './scan.ts';
+
+export interface MarkdownFile {
+  /** The frontmatter. It does not `exist` in a file that has none. */
+  readonly fields: Field;
+  readonly body: string;
+  readonly bodyOrigin: Origin;
+}
+
+let frontmatter: Promise<typeof import('../frontmatter/index.ts')> | undefined;
+let json: Promise<typeof import('./json.ts')> | undefined;
+
+/**
+ * One reading of a format's files, and all that it found wrong. A file that is absent gives `undefined`, and one that
+ * cannot be used gives a `Field` with a `failure`. A project reaches outside itself only with the user's trust.
+ */
+export class FormatReader {
+  readonly environment: Environment;
+  private readonly logs: Diagnostic[][] = [];
+  private readonly trustedOutside: string[] = [];
+
+  constructor(readonly services: Services) {
+    this.environment = services.environment;
+  }
+
+  get diagnostics(): Diagnostic[] {
+    // A fault in a file that many agents share is met once for each of them.
+    return [...new Map(this.logs.flat().map((each) => [`${each.path}:${each.line}:${each.message}`, each])).values()];
+  }
+
+  /** Whether something may go ahead that, in a project, needs the user's approval. See `TrustRequest`. */
+  trusts({ path, scope }: Place, summary: string, content?: unknown): boolean {
+    return scope !== 'project' || isTrusted(this.services, { path, summary, content });
+  }
+
+  /** The working folder and those above it in the project, nearest first. The home folder is never the project's. */
+  projectFolders(): string[] {
+    return foldersUpToRoot(this.environment).filter((folder) => folder !== this.environment.home);
+  }
+
+  /** The files of a folder, sorted by path. */
+  scan(folder: Place, extension: string, { recursive = false } = {}): Place[] {
+    const mayEnter = (path: string, realPath: string): boolean => {
+      if (this.mayReach({ ...folder, path }, realPath)) return true;
+      const message = `This folder leads outside the project, so it is skipped until you run "troupe trust".`;
+      this.field({ ...folder, path }).warn('needs-trust', message);
+      return false;
+    };
+    const { paths, problems } = scanFolder(folder.path, { extension, recursive, mayEnter });
+    this.logs.push(problems);
+    return paths.map((path) => ({ ...folder, path }));
+  }
+
+  /** Throws an `UnreadableFile`. */
+  text(place: Place, maxBytes?: number): string | undefined {
+    const { path, scope } = place;
+    const within = place.within ?? (scope === 'project' ? this.environment.projectRoot : undefined);
+    try {
+      const text = readTextFile(path, { maxBytes, within });
+      if (text !== undefined || !isLink(path)) return text;
+      throw new UnreadableFile(path, 'it is a link to a file that does not exist. Point it at a real file.');
+    } catch (error) {
+      if (!(error instanceof UnreadableFile) || error.code !== 'outside-folder' || place.within) throw error;
+      if (this.mayReach(place, realpathSync.native(path))) return readTextFile(path, { maxBytes });
+      throw new UnreadableFile(path, 'it leads outside the project. Run "troupe trust" to allow that.', error.code);
+    }
+  }
+
+  /** The text of a file that `field` refers to. When there is none, the field says why in a warning. */
+  textFor(field: Field, place: Place, { optional = false } = {}): string | undefined {
+    const text = this.tryText(place);
+    if (typeof text === 'string' || (text === undefined && optional)) return text;
+    field.warn('unreadable-file', text?.message ?? `${place.path} does not exist. Correct the path, or remove it.`);
+    return undefined;
+  }
+
+  /** Those of these files that exist and are not blank. One that cannot be read throws an `UnreadableFile`. */
+  instructions(...places: Place[]): { path: string; text: string }[] {
+    return places.flatMap((place) => {
+      const text = this.text(place)?.replaceAll('\r\n', '\n').trim();
+      return text ? { path: place.path, text } : [];
+    });
+  }
+
+  async markdown(place: Place, keys: FrontmatterKeys): Promise<MarkdownFile | undefined> {
+    const text = this.tryText(place);
+    if (text === undefined) return undefined;
+    if (typeof text !== 'string') return { fields: this.refused(place, text), body: '', bodyOrigin: {} };
+    const { parseFrontmatter } = await (frontmatter ??= import('../frontmatter/index.ts'));
+    const { data, body, bodyLine, problems } = parseFrontmatter(text, keys);
+    return { fields: this.field(place, data, problems), body, bodyOrigin: { path: place.path, line: bodyLine } };
+  }
+
+  /** A JSON object. Unless `strict`, comments and trailing commas are allowed. `text` stands in for the file's. */
+  async json(
+    place: Place,
+    options: { readonly strict?: boolean; readonly maxBytes?: number; readonly text?: string } = {},
+  ): Promise<Field | undefined> {
+    const text = options.text ?? this.tryText(place, options.maxBytes);
+    if (typeof text !== 'string') return text && this.refused(place, text);
+    const { data, problem } = (await (json ??= import('./json.ts'))).parseJson(text, options.strict ?? false);
+    if (!problem) return this.field(place, data);
+    const message = `${basename(place.path)} is not valid JSON: ${problem.reason}. Correct it.`;
+    return this.field(place, data, [{ severity: 'error', code: 'invalid-json', line: problem.line, message }]);
+  }
+
+  /** Data that was parsed some other way, such as TOML. It has no lines. */
+  data(place: Place, value: unknown): Field {
+    return this.field(place, toNode(value));
+  }
+
+  /** A built-in agent, written as a user would write it and so read by the same rules. */
+  builtin(fields: object, body = ''): MarkdownFile {
+    const file = this.data({ path: '', scope: 'builtin' }, fields);
+    return { fields: file, body, bodyOrigin: file.origin };
+  }
+
+  /** A field with no file behind it yet, to report on. */
+  field(place: Place, node?: DataNode, problems: readonly Diagnostic[] = []): Field {
+    const diagnostics = problems.map((problem): Diagnostic => ({ ...problem, path: place.path }));
+    this.logs.push(diagnostics);
+    const failure = problems.find(({ severity }) => severity === 'error')?.message;
+    return new Field(place, node, { diagnostics, ignored: [], failure });
+  }
+
+  private tryText(place: Place, maxBytes?: number): string | UnreadableFile | undefined {
+    try {
+      return this.text(place, maxBytes);
+    } catch (error) {
+      if (error instanceof UnreadableFile) return error;
+      throw error;
+    }
+  }
+
+  private refused(place: Place, { code, message }: UnreadableFile): Field {
+    return this.field(place, undefined, [{ severity: 'error', code, message }]);
+  }
+
+  private mayReach(place: Place, realPath: string): boolean {
+    if (place.scope !== 'project') return true;
+    const open = [realpathSync.native(this.environment.projectRoot), ...this.trustedOutside];
+    if (open.some((folder) => isInside(folder, realPath))) return true;
+    if (!this.trusts(place, `read ${realPath}, which is outside the project`)) return false;
+    this.trustedOutside.push(realPath);
+    return true;
+  }
+}
+
+function isLink(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+  } catch {
+    return false;
+  }
+}

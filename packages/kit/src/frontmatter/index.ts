@@ -1,0 +1,3 @@
+export type { DataNode } from './data-node.ts';
+export type { FrontmatterKeys } from './keys.ts';
+export { parseFrontmatter, type Frontmatter } from './parse.ts';

@@ -1,0 +1,33 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { addFormat } from '@troupejs/kit/formats';
+import { hookGate, hookMiddleware } from './hooks/middleware.ts';
+import { loadAgents } from './load.ts';
+import { readServers } from './servers.ts';
+import { readInstructions, readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
+import { vocabulary } from './vocabulary.ts';
+
+export default {
+  name: 'format-claude',
+  apiVersion: API_VERSION,
+  options: {
+    type: 'object',
+    properties: {
+      dialect: { enum: ['friday', 'claude-code'] },
+      managedFolder: { type: 'string' },
+      agents: { type: 'object' },
+    },
+    additionalProperties: false,
+  },
+  setup(host, options) {
+    addFormat(host, {
+      name: 'claude',
+      vocabulary,
+      agents: async (reader) => loadAgents(await readSetup(reader, options)),
+      servers: async (reader) => readServers(await readSetup(reader, options)),
+      skills: async (reader) => skillFolders(await readSetup(reader, options)),
+      instructions: readInstructions,
+    });
+    host.add(slots.middleware, () => hookMiddleware);
+    host.add(slots.gate, () => hookGate);
+  },
+} satisfies Plugin<ClaudeOptions>;
