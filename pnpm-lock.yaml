@@ -197,6 +197,9 @@ importers:
       '@swc/jest':
         specifier: 0.2.39
         version: 0.2.39(@swc/core@1.16.32)
+      '@types/damerau-levenshtein':
+        specifier: ^1.0.0
+        version: 1.0.2
       '@types/js-yaml':
         specifier: ^4.0.9
         version: 4.0.9
@@ -246,6 +249,9 @@ importers:
       '@troupejs/core':
         specifier: workspace:^
         version: link:../core
+      '@troupejs/format-claude':
+        specifier: workspace:^
+        version: link:../../plugins/format-claude
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../kit
@@ -282,6 +288,9 @@ importers:
       '@ai-sdk/provider':
         specifier: ^3.0.19
         version: 3.0.19
+      damerau-levenshtein:
+        specifier: ^1.0.8
+        version: 1.0.8
       eventsource-parser:
         specifier: ^3.1.1
         version: 3.1.1
@@ -291,9 +300,15 @@ importers:
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0(supports-color@8.1.1)
+      js-yaml:
+        specifier: ^4.3.3
+        version: 4.3.3
       json-schema-to-ts:
         specifier: ^3.1.1
         version: 3.1.1
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
@@ -378,6 +393,16 @@ importers:
         version: link:../../packages/core
 
   plugins/context:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-claude:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
@@ -1518,6 +1543,9 @@ packages:
   '@types/babel__traverse@7.28.0':
     resolution: {integrity: sha512-8PvcXf70gTDZBgt9ptxJ8elBeBjcLOAcOtoO/mPJjtji1+CdGbHgm77om1GrsPxsiE+uXIpNSK64UYaIwQXd4Q==}
 
+  '@types/damerau-levenshtein@1.0.2':
+    resolution: {integrity: sha512-2IcR1RKFITuOO24yzurWAS3/2Lo7ptVDTCL+YkCa4Ir1ZjjEfqsJa3nRMhqf4hb+4AkE5nd6cRzqp9qpVvWSfw==}
+
   '@types/istanbul-lib-coverage@2.0.6':
     resolution: {integrity: sha512-2QF/t/auWm0lsy8XtKVPG19v3sSOQlJe/YHZgfjb/KBBHOGSV+J2q/S671rcq9uTBrLAXmZpqJiaQbMT+zNU1w==}
 
@@ -2034,6 +2062,9 @@ packages:
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
+
+  damerau-levenshtein@1.0.8:
+    resolution: {integrity: sha512-sdQSFB7+llfUcQHUQO3+B8ERRj0Oa4w9POWMI/puGtuf7gFywGmkaLCElnudfTiKZV+NvHqL0ifzdrI8Ro7ESA==}
 
   debug@4.4.3:
     resolution: {integrity: sha512-RGwwWnwQvkVfavKVt22FGLw+xYSdzARwm0ru6DhTVA3umU5hZc28V3kO4stgYryrTlLpuvgI9GiijltAjNbcqA==}
@@ -3961,6 +3992,8 @@ snapshots:
     dependencies:
       '@babel/types': 7.29.20
 
+  '@types/damerau-levenshtein@1.0.2': {}
+
   '@types/istanbul-lib-coverage@2.0.6': {}
 
   '@types/istanbul-lib-report@3.0.3':
@@ -4346,6 +4379,8 @@ snapshots:
       path-key: 3.1.1
       shebang-command: 2.0.0
       which: 2.0.2
+
+  damerau-levenshtein@1.0.8: {}
 
   debug@4.4.3(supports-color@8.1.1):
     dependencies:
