@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import type { AgentDefinition } from './contract/agent.ts';
-import type { Message, Model, ModelReply, ModelRequest } from './contract/model.ts';
-import { slots, type Services } from './contract/plugin.ts';
-import type { Conversation, Middleware, Run, RunEvent, RunEventBody, RunRequest, SideRequest } from './contract/run.ts';
-import type { Tool } from './contract/tool.ts';
+import { slots, type AgentDefinition, type Conversation, type Message, type Middleware } from './contract/index.ts';
+import type { Model, ModelReply, ModelRequest, Receipt, Run, RunEvent, RunEventBody } from './contract/index.ts';
+import type { RunRequest, Services, SideRequest, Tool } from './contract/index.ts';
 import { messageOf, ModelError } from './errors.ts';
 import { Ledger, type Outcome } from './ledger.ts';
 import { chain } from './middleware.ts';
@@ -56,6 +54,10 @@ export class ActiveRun implements Run {
   stop(status: 'limit' | 'interrupted' | 'failed', reason: string): void {
     this.stopped ??= { status, reason };
     this.controller.abort(new Error(`Stopped: ${reason}`));
+  }
+
+  receipt(outcome: Outcome): Receipt {
+    return this.ledger.receipt(this, this.stopped ?? outcome);
   }
 
   /** Gives up on `work` as soon as the run stops, for waits that the run does not control. */

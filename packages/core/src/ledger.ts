@@ -1,10 +1,7 @@
 import { join, sep } from 'node:path';
-import type { Denial, Effect, Receipt, Run, RunEvent, RunStatus, Usage } from './contract/index.ts';
+import type { Denial, Effect, Receipt, Run, RunEvent, Usage } from './contract/index.ts';
 
-export interface Outcome {
-  readonly status: RunStatus;
-  readonly reason?: string;
-}
+export type Outcome = Pick<Receipt, 'status' | 'reason'>;
 
 /** Keeps the account of one run from its events. */
 export class Ledger {

@@ -25,7 +25,7 @@ export class Loop {
     run.append({ role: 'user', content: typeof prompt === 'string' ? [{ type: 'text', text: prompt }] : prompt });
     const outcome = await this.takeTurns().catch((error): Outcome => ({ status: 'failed', reason: messageOf(error) }));
     for (const layer of run.middleware) await layer.finish?.(run);
-    return run.ledger.receipt(run, run.stopped ?? outcome);
+    return run.receipt(outcome);
   }
 
   private requireSafeguards(): void {

@@ -1,5 +1,7 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
 import { promptBuilderSlot } from '@troupejs/kit/contracts';
+import { compaction, compactOnRequest } from './compaction.ts';
+import { initialPrompt } from './initial-prompt.ts';
 import { promptSections, systemPrompt } from './system-prompt.ts';
 
 export default {
@@ -7,6 +9,7 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     host.add(promptBuilderSlot, (services) => ({ sections: (agent, cwd) => promptSections(services, agent, cwd) }));
-    host.add(slots.middleware, () => systemPrompt);
+    for (const layer of [systemPrompt, initialPrompt, compaction, compactOnRequest])
+      host.add(slots.middleware, () => layer);
   },
 } satisfies Plugin;

@@ -1,11 +1,15 @@
 import { slots, type AgentDefinition, type Middleware, type Run, type Services } from '@troupejs/core';
-import { instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
+import { earlierSessionSlot, instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { reads } from '@troupejs/kit/tools';
+import { perConversation, reads } from '@troupejs/kit/tools';
 import { BASE_PROMPT, SUBAGENT_NOTE } from './base-prompt.ts';
 import { readInstructionFiles } from './instruction-files.ts';
 
-/** It holds nothing that changes from one message to the next, such as the date: providers cache and sign it. */
+const firstDay = perConversation(({ services }) =>
+  (services.find(earlierSessionSlot)?.created ?? new Date()).toISOString().slice(0, 10),
+);
+
+/** It holds nothing that changes from one message to the next, also across a resume: providers cache and sign it. */
 export async function promptSections(
   services: Services,
   agent: AgentDefinition,
@@ -28,6 +32,7 @@ export async function promptSections(
     { source: agent.origins?.prompt?.path ?? agent.source.path ?? `the built-in ${agent.id}`, text: agent.prompt },
     { source: 'delegation', text: run?.parent ? SUBAGENT_NOTE : '' },
     { source: 'the machine', text: `Working folder: ${cwd}\nPlatform: ${process.platform}` },
+    { source: 'the clock', text: run ? `This conversation began on ${firstDay(run.root.conversation)}.` : '' },
     ...instructions.map(({ path, text }) => ({
       source: path,
       text: `Instructions from ${displayPath(path, environment)}:\n\n${text}`,

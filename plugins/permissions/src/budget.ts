@@ -1,6 +1,6 @@
 import { TroupeError, type Middleware, type Run } from '@troupejs/core';
 import { earlierSessionSlot, limitsOf } from '@troupejs/kit/contracts';
-import { formatCost } from '@troupejs/kit/text';
+import { formatCost, plural } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -31,7 +31,8 @@ export const budget: Middleware = {
     const turn = (turnsTaken.get(root) ?? 0) + (request.purpose === undefined ? 1 : 0);
     const account = spent(root.conversation);
     turnsTaken.set(root, turn);
-    if (turn > maxTurns) root.stop('limit', `The limit of ${maxTurns} turns ran out. Raise it with --max-turns.`);
+    if (turn > maxTurns)
+      root.stop('limit', `The limit of ${plural(maxTurns, 'turn')} ran out. Raise it with --max-turns.`);
     if (account.usd >= maxCostUsd) {
       root.stop('limit', `The cost limit of ${formatCost(maxCostUsd)} ran out. Raise it with --max-cost.`);
     }

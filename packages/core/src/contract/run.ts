@@ -90,6 +90,8 @@ export interface Run {
   readonly signal: AbortSignal;
   /** Ends this run and its descendants. The first reason stands. */
   stop(status: 'limit' | 'interrupted' | 'failed', reason: string): void;
+  /** The account so far, for middleware that answers in place of the loop. A stop beats `outcome`. */
+  receipt(outcome: Pick<Receipt, 'status' | 'reason'>): Receipt;
   emit(event: RunEventBody): void;
   /** Adds to the history. Only between turns, so that no call is parted from its result. */
   append(message: Message): void;

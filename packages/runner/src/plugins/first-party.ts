@@ -5,6 +5,8 @@ import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
 import permissions from '@troupejs/permissions';
 import providerScript from '@troupejs/provider-script';
+import sessions from '@troupejs/sessions';
+import subagents from '@troupejs/subagents';
 import toolsFiles from '@troupejs/tools-files';
 import toolsShell from '@troupejs/tools-shell';
 
@@ -16,6 +18,8 @@ export const BUILT_IN: readonly Plugin[] = [
   context,
   permissions,
   providerScript,
+  sessions,
+  subagents,
   agentCommands,
   // Tools
   toolsFiles,

@@ -1,0 +1,96 @@
+import { ModelError, TroupeError } from '@troupejs/core';
+import type { Message, Middleware, ModelReply, ModelRequest, Run } from '@troupejs/core';
+import { textOf } from '@troupejs/kit/text';
+import { perConversation } from '@troupejs/kit/tools';
+
+const COMPACT_AT = 0.8;
+/** Below this share of the window the history is not what fills it, and a summary would free nothing. */
+const WORTH_COMPACTING = 0.2;
+/** On the low side, since code takes more tokens than prose. */
+const CHARACTERS_A_TOKEN = 3.5;
+const IMAGE_CHARACTERS = 6_000;
+const ASSUMED_WINDOW = 32_000;
+
+/** The provider's own count of the last request and its reply, and how many messages that covered. */
+const lastCount = perConversation(() => ({ tokens: 0, messages: 0 }));
+
+/** The history keeps everything. A model sees it from the latest summary on. */
+function inView(messages: readonly Message[]): readonly Message[] {
+  const start = messages.findLastIndex((message) => message.role === 'user' && message.meta?.summary);
+  return start > 0 ? messages.slice(start) : messages;
+}
+
+function charactersOf(messages: readonly Message[]): number {
+  const parts = messages.flatMap(({ content }) => [...content]);
+  return parts.reduce((sum, part) => {
+    if (part.type === 'image') return sum + IMAGE_CHARACTERS;
+    return sum + (part.type === 'tool-call' ? JSON.stringify(part.input).length : part.text.length);
+  }, 0);
+}
+
+function windowOf({ model }: Pick<Run, 'model'>): number | undefined {
+  return model.provider.describe?.(model.id).contextWindow;
+}
+
+function isNearlyFull(request: ModelRequest, run: Run): boolean {
+  const window = windowOf(request) ?? Infinity;
+  const counted = lastCount(run.conversation);
+  const uncounted = counted.tokens
+    ? charactersOf(request.messages.slice(counted.messages))
+    : charactersOf(request.messages) + request.system.length + JSON.stringify(request.tools).length;
+  if (counted.tokens + uncounted / CHARACTERS_A_TOKEN < window * COMPACT_AT) return false;
+  return charactersOf(request.messages) / CHARACTERS_A_TOKEN > window * WORTH_COMPACTING;
+}
+
+async function compact(run: Run, messages: readonly Message[], capacity: number, focus?: string): Promise<Message> {
+  run.emit({ type: 'notice', severity: 'info', message: 'Summarising the conversation to make room.' });
+  const summary = await (await import('./summarise.ts')).summarise(run, messages, capacity, focus);
+  run.append(summary);
+  lastCount(run.conversation).tokens = 0;
+  return summary;
+}
+
+const hasTurns = (messages: readonly Message[]): boolean => messages.some(({ role }) => role === 'assistant');
+
+/** Summarises a conversation before it fills the model's window, and once more if the provider says that it has. */
+export const compaction: Middleware = {
+  name: 'compaction',
+  order: 20,
+  async model(whole, run, next) {
+    if (whole.purpose !== undefined) return next(whole);
+    const send = async (messages: readonly Message[]): Promise<ModelReply> => {
+      const reply = await next({ ...whole, messages });
+      Object.assign(lastCount(run.conversation), {
+        tokens: reply.usage.input && reply.usage.input + reply.usage.output,
+        messages: messages.length + 1,
+      });
+      return reply;
+    };
+    const capacity = (windowOf(whole) ?? Infinity) * CHARACTERS_A_TOKEN;
+    let messages = inView(whole.messages);
+    if (hasTurns(messages) && isNearlyFull({ ...whole, messages }, run))
+      messages = [await compact(run, messages, capacity)];
+    try {
+      return await send(messages);
+    } catch (error) {
+      if (!ModelError.is(error) || error.kind !== 'overflow' || !hasTurns(messages)) throw error;
+      // The window is smaller than was thought, and all that is known is that this much does not fit.
+      return send([await compact(run, messages, Math.min(capacity, charactersOf(messages)))]);
+    }
+  },
+};
+
+/** Serves a request with `compact`, in place of the loop. */
+export const compactOnRequest: Middleware = {
+  name: 'compact-on-request',
+  order: 55,
+  async run(run, next) {
+    const { compact: isWanted, prompt } = run.request;
+    if (!isWanted) return next();
+    const messages = inView(run.conversation.messages);
+    if (!hasTurns(messages)) throw new TroupeError('nothing-to-compact', 'There is nothing to summarise yet.');
+    const focus = typeof prompt === 'string' ? prompt : textOf({ content: prompt });
+    await compact(run, messages, (windowOf(run) ?? ASSUMED_WINDOW) * CHARACTERS_A_TOKEN, focus);
+    return run.receipt({ status: 'done' });
+  },
+};

@@ -1,0 +1,76 @@
+import { expect, test } from '@jest/globals';
+import context from '@troupejs/context';
+import { ModelError, slots } from '@troupejs/core';
+import { textOf } from '@troupejs/kit/text';
+import { allowEverything, createHarness, testPlugin } from '@troupejs/testing';
+
+/** A model with a real window, which calls a wordy tool `turns` times. It counts four characters to a token. */
+function smallModel({ window = 8_000, declared = true, turns = 30 }) {
+  const seen = { requests: [], overflows: 0, summaries: 0 };
+  const provider = {
+    name: 'small',
+    describe: () => ({ contextWindow: declared ? window : undefined }),
+    async *stream(request) {
+      const input = Math.ceil(JSON.stringify([request.system, request.messages]).length / 4);
+      if (input > window && ++seen.overflows) throw new ModelError('overflow', 'The prompt is too long.');
+      const turn = request.purpose ? 0 : seen.requests.push(request);
+      const content = request.purpose
+        ? [{ type: 'text', text: `Notes ${++seen.summaries}.` }]
+        : turn > turns
+          ? [{ type: 'text', text: 'Done.' }]
+          : [
+              { type: 'reasoning', text: '', opaque: { small: 'signed' } },
+              { type: 'tool-call', id: `c${turn}`, name: 'wordy', input: {} },
+            ];
+      yield { type: 'finish', reply: { content, stop: 'end', usage: { input, output: 10, cached: 0 }, costUsd: 0 } };
+    },
+  };
+  const wordy = {
+    name: 'wordy',
+    description: '',
+    parameters: {},
+    can: [],
+    run: (_, { callId }) => `${'word '.repeat(500)}end of ${callId}`,
+  };
+  const plugin = testPlugin('small', (host) => {
+    host.add(slots.provider, () => provider);
+    host.add(slots.tool, () => wordy);
+  });
+  return {
+    seen,
+    ...createHarness({ plugins: [context, allowEverything, plugin], settings: { model: 'small/model' } }),
+  };
+}
+
+test('a long run is summarised before the window fills, and the history keeps everything', async () => {
+  const { seen, run, conversation } = smallModel({});
+  const { receipt } = await run({ prompt: 'Never touch main.' });
+  expect([receipt.status, seen.overflows]).toEqual(['done', 0]);
+  expect(conversation.messages.filter(({ role }) => role === 'tool')).toHaveLength(30);
+
+  const restarts = seen.requests.filter(({ messages }) => messages.length === 1).slice(1);
+  expect(restarts.length).toBeGreaterThan(1);
+  for (const { messages } of restarts)
+    expect(textOf(messages[0])).toMatch(/Notes \d+\..*end of c\d+.*Never touch main\./s);
+  for (const { messages } of seen.requests) expect(messages.map(({ role }) => role[0]).join('')).toMatch(/^u(at)*$/);
+});
+
+test('with an unknown window, an overflow leads to a summary and one more try', async () => {
+  const { seen, run } = smallModel({ declared: false, turns: 15 });
+  expect([(await run()).receipt.status, seen.overflows]).toEqual(['done', 1]);
+});
+
+test('a first message that does not fit fails with the cause', async () => {
+  const { seen, run } = smallModel({});
+  const { receipt } = await run({ prompt: 'word '.repeat(10_000) });
+  expect([receipt.status, receipt.reason, seen.overflows]).toEqual(['failed', 'The prompt is too long.', 1]);
+});
+
+test('the user can ask for a summary', async () => {
+  const { seen, run } = smallModel({ turns: 1 });
+  await expect(run({ compact: true })).rejects.toThrow('nothing to summarise');
+  await run();
+  expect((await run({ prompt: '', compact: true })).receipt.status).toBe('done');
+  await run({ prompt: 'Next.' });
+  expect(seen.requests.at(-1).messages.map(textOf)).toEqual([expect.stringContaining('Notes 1.'), 'Next.']);
+});

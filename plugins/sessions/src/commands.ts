@@ -1,0 +1,50 @@
+import type { Message } from '@troupejs/core';
+import { printer, type CommandContext } from '@troupejs/kit/contracts';
+import { describeCall, oneLine, textOf } from '@troupejs/kit/text';
+import { findSession, listSessions } from './find.ts';
+import { readSession } from './read.ts';
+import { asMarkdown, headline, transcriptOf, type Transcript } from './transcript.ts';
+
+export async function list(context: CommandContext): Promise<number> {
+  const sessions = await listSessions(context.runtime.environment);
+  const print = printer(context);
+  if (context.flags.json) return print.json({ sessions });
+  const lines = sessions.map(({ id, updated, agent, title }) => {
+    const time = updated.toLocaleString('sv').slice(0, 16);
+    return `${id.slice(0, 8)}  ${time}  ${oneLine(agent)}  ${oneLine(title, 60)}`;
+  });
+  return print.text(lines.join('\n') || 'No conversation has been saved in this folder yet.');
+}
+
+export async function show(context: CommandContext): Promise<number> {
+  const transcript = await load(context);
+  const print = printer(context);
+  if (context.flags.json) return print.json(transcript);
+  return print.text([transcript.id, ...outline(transcript), '', ...transcript.messages.flatMap(linesOf)].join('\n'));
+}
+
+export async function exportSession(context: CommandContext): Promise<number> {
+  const transcript = await load(context);
+  const print = printer(context);
+  return context.flags.format === 'json' ? print.json(transcript) : print.text(asMarkdown(transcript));
+}
+
+async function load(context: CommandContext): Promise<Transcript> {
+  const [wanted = 'last'] = context.args;
+  const { id, path } = await findSession(wanted === 'last' || wanted, context.runtime.environment);
+  const { records, warnings } = await readSession(path);
+  for (const warning of warnings) printer(context).warning(warning);
+  return transcriptOf(records, id);
+}
+
+function outline(transcript: Transcript): string[] {
+  return [headline(transcript), ...transcript.children.flatMap(outline).map((line) => `  ${line}`)];
+}
+
+function linesOf(message: Message): string[] {
+  const text = textOf(message);
+  if (message.role === 'user') return [message.meta ? `(${oneLine(text)})` : `> ${text.replaceAll('\n', '\n> ')}`];
+  if (message.role === 'tool') return [`  ${message.isError ? '✗' : '↳'} ${oneLine(text)}`];
+  const calls = message.content.filter((part) => part.type === 'tool-call').map((call) => `● ${describeCall(call)}`);
+  return [...(text ? [text] : []), ...calls];
+}

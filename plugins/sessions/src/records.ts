@@ -1,0 +1,30 @@
+import type { Message, Receipt, RunOptions, Usage } from '@troupejs/core';
+
+export const FORMAT_VERSION = 1;
+
+export interface Header {
+  readonly type: 'session';
+  readonly version: number;
+  readonly id: string;
+  readonly cwd: string;
+  readonly created: string;
+  /** The start of the first message, and the first agent. Here so that a listing reads one line of each file. */
+  readonly title: string;
+  readonly agent: string;
+}
+
+export type SavedOptions = Pick<RunOptions, 'model' | 'onlyModel' | 'effort' | 'permissions' | 'limits'>;
+
+export type Step =
+  /** `options` are the user's, on a top-level run. `parent` is the run that delegated, on any other. */
+  | { type: 'run'; time: string; agent: string; model: string; parent?: string; options?: SavedOptions }
+  /** A tool's result is written when the tool ends, so results may be out of the order of their calls. */
+  | { type: 'message'; message: Message }
+  /** Written before the tool starts. */
+  | { type: 'call'; callId: string }
+  | { type: 'usage'; model: string; usage: Usage; costUsd: number | null }
+  | { type: 'custom'; name: string; data: unknown }
+  | { type: 'end'; receipt: Omit<Receipt, 'children' | 'text'> };
+
+/** A line after the header. `conversation` is absent for the top-level one. */
+export type SessionRecord = Readonly<Step & { run: string; conversation?: string }>;

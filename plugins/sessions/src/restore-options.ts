@@ -1,0 +1,77 @@
+import { slots, TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
+import { DEFAULT_LIMITS, PERMISSION_MODES, type Limits, type PermissionSettings } from '@troupejs/kit/contracts';
+import type { SessionFile } from './read.ts';
+
+/** The agent, model and limits of the last message, under what the user gives now. A file can restrict, but never grant. */
+export async function restoreOptions(
+  { records }: SessionFile,
+  { resume: _resume, ...given }: RunOptions,
+  runtime: Runtime,
+): Promise<{ options: RunOptions; warnings: string[] }> {
+  const top = records.filter((record) => record.conversation === undefined);
+  const last = top.filter((record) => record.type === 'run').find(({ run }) => run === top.at(-1)?.run);
+  if (!last) {
+    if (given.agent !== undefined) return { options: given, warnings: ['Its model and limits are not on record.'] };
+    const message =
+      'The record of which agent that session ran, and under which limits, is lost. Name them again, with --agent and your other flags.';
+    throw new TroupeError('bad-session', message);
+  }
+
+  const { permissions, limits, ...choices } = last.options ?? {};
+  const { kept, dropped } = restrictionsOf(permissions ?? {}, given.permissions ?? {}, runtime);
+  const options: RunOptions = {
+    agent: last.agent,
+    ...choices,
+    ...given,
+    permissions: kept,
+    limits: { ...stricterLimits(limits ?? {}, runtime), ...given.limits },
+  };
+  const warnings =
+    dropped.length > 0 ? [`A session grants nothing, so give ${dropped.join(' and ')} again if you want it.`] : [];
+  const keepsChoice = options.model !== undefined || options.agent !== last.agent;
+  if (keepsChoice || (await modelNow(last.agent, runtime)) === last.model) return { options, warnings };
+  return { options: { ...options, model: last.model }, warnings };
+}
+
+/** A model that is named also decides where sizes resolve, so it is named only if the agent would now get another. */
+async function modelNow(agent: string, runtime: Runtime): Promise<string | undefined> {
+  const definition = (await runtime.agents.load()).find(agent);
+  try {
+    return runtime.get(slots.modelChooser).forAgent({ ...definition, ...definition.asTop }, {}).name;
+  } catch {
+    return undefined;
+  }
+}
+
+function restrictionsOf(
+  saved: PermissionSettings,
+  given: PermissionSettings,
+  { environment }: Runtime,
+): { kept: PermissionSettings; dropped: string[] } {
+  const configured = environment.settings.permissions?.mode ?? 'ask';
+  const rank = saved.mode ? PERMISSION_MODES.indexOf(saved.mode) : -1;
+  const isLooser = rank > PERMISSION_MODES.indexOf(configured);
+  const both = (key: 'ask' | 'deny'): string[] => [...new Set([...(saved[key] ?? []), ...(given[key] ?? [])])];
+  const mode = given.mode ?? (isLooser ? configured : rank < 0 ? undefined : saved.mode);
+  const dropped = [
+    ...(isLooser && !given.mode ? [`--permission-mode ${saved.mode}`] : []),
+    ...(saved.allow?.length && !given.allow ? ['--allow'] : []),
+  ];
+  return {
+    kept: {
+      mode,
+      allow: given.allow,
+      ask: both('ask'),
+      deny: both('deny'),
+      sandbox: given.sandbox ?? (saved.sandbox || undefined),
+    },
+    dropped,
+  };
+}
+
+function stricterLimits(saved: Partial<Limits>, { environment }: Runtime): Partial<Limits> {
+  const configured = { ...DEFAULT_LIMITS, ...environment.settings.limits };
+  const isStricter = ([name, value]: [string, unknown]): boolean =>
+    typeof value === 'number' && value < configured[name as keyof Limits];
+  return Object.fromEntries(Object.entries(saved).filter(isStricter));
+}

@@ -1,0 +1,15 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { delegateTool } from './delegate-tool.ts';
+import { isolation, mainCheckoutGate } from './isolation.ts';
+import { reporting } from './reporting.ts';
+
+export default {
+  name: 'subagents',
+  apiVersion: API_VERSION,
+  setup(host) {
+    host.add(slots.tool, () => delegateTool);
+    host.add(slots.middleware, () => reporting);
+    host.add(slots.middleware, () => isolation);
+    host.add(slots.gate, () => mainCheckoutGate);
+  },
+} satisfies Plugin;

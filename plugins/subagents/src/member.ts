@@ -1,0 +1,56 @@
+import { namesOf } from '@troupejs/core';
+import type { AgentDefinition, Message, Receipt, Run } from '@troupejs/core';
+import { asChildOf } from '@troupejs/kit/powers';
+
+/** What is saved with the session about a child, so that it can be continued after a resume. */
+export interface MemberFacts {
+  readonly name: string;
+  readonly session: string;
+  readonly agent: string;
+  readonly isCopy: boolean;
+  readonly model?: string;
+  readonly effort?: string;
+  readonly instructions?: string;
+}
+
+/** One named child, and its history between tasks. */
+export class Member {
+  isWorking = false;
+
+  constructor(
+    readonly facts: MemberFacts,
+    private messages: readonly Message[],
+    /** Absent after a resume, until its file has been read again. */
+    public definition?: AgentDefinition,
+  ) {}
+
+  answersTo(name: string): boolean {
+    const wanted = name.trim().toLowerCase();
+    if (this.definition) return namesOf(this.definition).includes(wanted);
+    return this.facts.agent === wanted || this.facts.agent.endsWith(`:${wanted}`);
+  }
+
+  /** Its conversation closes after each task, so that its servers and jobs do not outlive the work. */
+  async work(parent: Run, definition: AgentDefinition, prompt: string, signal?: AbortSignal): Promise<Receipt> {
+    const { session: id, model, effort, instructions } = this.facts;
+    const own = { ...definition, prompt: [definition.prompt, instructions].filter(Boolean).join('\n\n') };
+    const conversation = parent.conversation.open({ id, messages: this.messages });
+    this.definition = definition;
+    this.isWorking = true;
+    try {
+      const agent = asChildOf(parent, own);
+      return await conversation.send({
+        parent,
+        agent,
+        prompt,
+        signal,
+        effort,
+        model: own.delegation?.forcedModel ?? model,
+      });
+    } finally {
+      this.messages = conversation.messages;
+      await conversation.close();
+      this.isWorking = false;
+    }
+  }
+}

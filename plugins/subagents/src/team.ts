@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { messageOf, type AgentDefinition, type Conversation, type Run, type ToolResult } from '@troupejs/core';
+import { earlierSessionSlot, type StandardTools } from '@troupejs/kit/contracts';
+import { perConversation } from '@troupejs/kit/tools';
+import { admitChild } from './headcount.ts';
+import { Member, type MemberFacts } from './member.ts';
+import { reportOf } from './report.ts';
+
+type Input = StandardTools['delegate'];
+type Roll = MemberFacts & { readonly state: 'started' | 'reported' };
+
+const EVENT = 'subagent';
+
+/** The children of one conversation, and the reports that it has yet to hear. */
+class Team {
+  private readonly members = new Map<string, Member>();
+  private readonly inBackground = new Map<Promise<void>, AbortController>();
+  private readonly inbox: { readonly member: Member; readonly text: string }[] = [];
+
+  constructor({ id, services }: Conversation) {
+    const earlier = services.find(earlierSessionSlot);
+    const rolls = (earlier?.events(id, EVENT) ?? []) as readonly Roll[];
+    for (const { state, ...facts } of new Map(rolls.map((roll) => [roll.name, roll])).values()) {
+      const member = new Member(facts, earlier?.messages(facts.session) ?? []);
+      this.members.set(facts.name, member);
+      const text = `The subagent "${facts.name}" had not reported when Troupe stopped. Its work so far is kept: continue it by that name.`;
+      if (state === 'started') this.inbox.push({ member, text });
+    }
+  }
+
+  find(name: string | undefined): Member | undefined {
+    return name === undefined ? undefined : this.members.get(name);
+  }
+
+  async assign(run: Run, agent: AgentDefinition, input: Input): Promise<string | ToolResult> {
+    const known = this.find(input.name);
+    if (known?.isWorking) throw new Error(`The subagent "${input.name}" is still working. Wait for its report.`);
+    const leave = admitChild(run);
+    const member = known ?? this.enrol(run, agent, input);
+    const stopper = new AbortController();
+    announce(run, member, 'started');
+    const report = member
+      .work(run, agent, input.prompt, stopper.signal)
+      .then(
+        (receipt) => ({ text: reportOf(member.facts.name, agent, receipt), isError: receipt.status !== 'done' }),
+        (error: unknown) => {
+          if (!known) this.members.delete(member.facts.name);
+          return { text: `${agent.id} could not start: ${messageOf(error)}`, isError: true };
+        },
+      )
+      .finally(leave);
+
+    if (input.background || agent.delegation?.background) {
+      const filed: Promise<void> = report.then(({ text }) => {
+        this.inbox.push({ member, text });
+        this.inBackground.delete(filed);
+      });
+      this.inBackground.set(filed, stopper);
+      return `The subagent "${member.facts.name}" is working in the background. Its report will come by itself: go on with other work, or end your turn to wait for it.`;
+    }
+    const { text, isError } = await report;
+    announce(run, member, 'reported');
+    return { content: [{ type: 'text', text }], isError };
+  }
+
+  /** The reports that have come in from the background, as one text. Empty when there are none. */
+  takeReports(run: Run): string {
+    const reports = this.inbox.splice(0);
+    for (const { member } of reports) announce(run, member, 'reported');
+    return reports.map(({ text }) => text).join('\n\n');
+  }
+
+  async awaitReport(): Promise<void> {
+    if (this.inbox.length === 0 && this.inBackground.size > 0) await Promise.race(this.inBackground.keys());
+  }
+
+  /** Their reports stay in the inbox for the conversation's next message. */
+  async stopAll(): Promise<void> {
+    for (const stopper of this.inBackground.values()) stopper.abort();
+    await Promise.all(this.inBackground.keys());
+  }
+
+  private enrol(run: Run, agent: AgentDefinition, input: Input): Member {
+    const { model, effort, instructions } = input;
+    const slug = agent.id.slice(agent.source.format.length + 1);
+    let name = input.name || undefined;
+    for (let count = 1; name === undefined || this.members.has(name); count++) name = `${slug}-${count}`;
+    const isCopy = !input.agent?.trim() && run.agent.delegation?.defaultChild === undefined;
+    const member = new Member(
+      { name, session: randomUUID(), agent: agent.id, isCopy, model, effort, instructions },
+      [],
+    );
+    this.members.set(name, member);
+    return member;
+  }
+}
+
+function announce(run: Run, { facts }: Member, state: Roll['state']): void {
+  run.emit({ type: 'custom', name: EVENT, data: { ...facts, state } satisfies Roll });
+}
+
+const teamsIn = perConversation(() => new Map<string, Team>());
+
+/** Kept with the top-level conversation, because a child's own closes after each task. */
+export function teamOf({ root, conversation }: Run): Team {
+  const teams = teamsIn(root.conversation);
+  const team = teams.get(conversation.id) ?? new Team(conversation);
+  teams.set(conversation.id, team);
+  return team;
+}
