@@ -340,6 +340,12 @@ importers:
       '@troupejs/provider-script':
         specifier: workspace:^
         version: link:../../plugins/provider-script
+      '@troupejs/sessions':
+        specifier: workspace:^
+        version: link:../../plugins/sessions
+      '@troupejs/subagents':
+        specifier: workspace:^
+        version: link:../../plugins/subagents
       '@troupejs/tools-files':
         specifier: workspace:^
         version: link:../../plugins/tools-files
@@ -503,6 +509,26 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/sessions:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/subagents:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
