@@ -1,3 +1,4 @@
+import type { StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
@@ -40,11 +41,17 @@ export class Command {
     if (command.includes('\0')) throw new Error('The command holds a NUL character, which no shell can take.');
     if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) throw new Error(`${cwd} is not a folder.`);
     const { launch, env } = inUserShell(request, run);
-    const { file, args } = await confined(launch, run);
-    run.signal.throwIfAborted();
-    const stdio = ['ignore', 'pipe', 'ignore', 'pipe'] as const;
-    const group = await startProcess('/bin/sh', ['-c', RELAY, 'sh', file, ...args], { cwd, env, stdio: [...stdio] });
-    return new Command(group, run.services);
+    const { file, args, release } = await confined(launch, run);
+    try {
+      run.signal.throwIfAborted();
+      const stdio: StdioOptions = ['ignore', 'pipe', 'ignore', 'pipe'];
+      const group = await startProcess('/bin/sh', ['-c', RELAY, 'sh', file, ...args], { cwd, env, stdio });
+      void group.exited.then(release);
+      return new Command(group, run.services);
+    } catch (error) {
+      release?.();
+      throw error;
+    }
   }
 
   private constructor(

@@ -1,5 +1,6 @@
 export * from './agent-fields.ts';
 export * from './command.ts';
+export * from './custom-events.ts';
 export * from './format-services.ts';
 export * from './mcp.ts';
 export * from './permissions.ts';

@@ -3,6 +3,8 @@ import { defineSlot, type Run } from '@troupejs/core';
 export interface Launch {
   readonly file: string;
   readonly args: readonly string[];
+  /** To be called once, when the program has exited or has failed to start. */
+  readonly release?: () => void;
 }
 
 export interface Sandbox {

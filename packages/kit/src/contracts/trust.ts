@@ -21,7 +21,13 @@ export interface Trust {
   approve(requests: readonly TrustRequest[]): Promise<void>;
 }
 
+/** What a plugin asks for only in mid-run, so that the user can approve it beforehand. */
+export interface TrustSource {
+  requests(): readonly TrustRequest[];
+}
+
 export const trustSlot = defineSlot<Trust>('trust');
+export const trustSourceSlot = defineSlot<TrustSource>('trustSource');
 
 /** With no trust service, nothing is trusted. */
 export function isTrusted(services: Services, request: TrustRequest): boolean {
@@ -32,6 +38,8 @@ export function isTrusted(services: Services, request: TrustRequest): boolean {
 export async function surveyTrust(runtime: Runtime): Promise<readonly TrustRequest[]> {
   const sources = [runtime.agents, ...runtime.all(mcpCatalogueSlot), ...runtime.all(promptCommandSourceSlot)];
   await Promise.all(sources.map((source) => source.load()));
+  for (const request of runtime.all(trustSourceSlot).flatMap((source) => source.requests()))
+    isTrusted(runtime, request);
   return runtime.find(trustSlot)?.held() ?? [];
 }
 

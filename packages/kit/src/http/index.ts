@@ -1,1 +1,2 @@
 export { createFetch, type Fetch, type FetchOptions } from './fetch.ts';
+export { proxyAgents } from './proxy.ts';
