@@ -1,0 +1,37 @@
+import type { Run, Tool, ToolContext } from '@troupejs/core';
+import type { CodePosition, StandardTools } from '@troupejs/kit/contracts';
+import { objectSchema, reads } from '@troupejs/kit/tools';
+import { descriptions } from './descriptions.ts';
+import { installedServers, type CodeOptions } from './servers.ts';
+
+const path = { type: 'string' };
+const position = { path, line: { type: 'integer' }, symbol: { type: 'string' } };
+
+export function codeTools(options: CodeOptions): Tool[] {
+  let hasServer: boolean | undefined;
+  // With no server at all they could only fail, and would cost tokens in every request.
+  const isAvailable = (run: Run): boolean =>
+    (hasServer ??= installedServers(options, run.services.environment).length > 0);
+
+  const question = (name: 'definition' | 'usages' | 'hover' | 'diagnostics'): Tool<CodePosition> => ({
+    name,
+    description: descriptions[name],
+    parameters: objectSchema(name === 'diagnostics' ? { path } : position),
+    can: ['read'],
+    isAvailable,
+    touches: async (input, run) => [await reads(run, input.path)],
+    run: async (input, context: ToolContext) => (await import('./questions.ts'))[name](input, context, options),
+  });
+
+  const rename: Tool<StandardTools['rename']> = {
+    name: 'rename',
+    description: descriptions.rename,
+    parameters: objectSchema({ ...position, new_name: { type: 'string' } }),
+    can: ['write'],
+    isAvailable,
+    touches: async (input, run) => (await import('./rename.ts')).effectsOfRename(input, run, options),
+    preview: async (input, run) => (await import('./rename.ts')).previewRename(input, run, options),
+    run: async (input, context) => (await import('./rename.ts')).rename(input, context, options),
+  };
+  return [question('definition'), question('usages'), question('hover'), question('diagnostics'), rename];
+}
