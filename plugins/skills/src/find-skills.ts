@@ -1,0 +1,68 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { messageOf, type Diagnostic, type Services } from '@troupejs/core';
+import { skillSourceSlot, type SkillSource } from '@troupejs/kit/contracts';
+import { isMissing, readTextFile, UnreadableFile } from '@troupejs/kit/files';
+import type { Skill } from './skill.ts';
+
+const MAX_SKILL_BYTES = 256 * 1024;
+const MOST_IN_A_FOLDER = 1000;
+
+type Folder = Awaited<ReturnType<SkillSource['folders']>>[number];
+
+/** Of those that share a name, the first. An agent whose format has no skill folders gets every format's. */
+export async function findSkills(
+  services: Services,
+  format?: string,
+): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
+  const { projectRoot } = services.environment;
+  const skills = new Map<string, Skill>();
+  const diagnostics: Diagnostic[] = [];
+  const skip = (path: string, error: unknown): void => {
+    const message = `Skipped as a skill: ${error instanceof UnreadableFile ? error.reason : messageOf(error)}`;
+    if (!isMissing(error)) diagnostics.push({ severity: 'warning', code: 'bad-skill', path, message });
+  };
+
+  for (const { path: folder, scope, prefix } of await foldersFor(services, format)) {
+    for (const path of skillFilesIn(folder, skip)) {
+      try {
+        const text = readTextFile(path, {
+          maxBytes: MAX_SKILL_BYTES,
+          within: scope === 'project' ? projectRoot : undefined,
+        });
+        const skill = (await import('./skill.ts')).parseSkill(text ?? '', path, prefix);
+        if (!skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
+      } catch (error) {
+        skip(path, error);
+      }
+    }
+  }
+  return { skills: [...skills.values()], diagnostics };
+}
+
+async function foldersFor(services: Services, format: string | undefined): Promise<Folder[]> {
+  const { projectRoot, home } = services.environment;
+  const all = services.all(skillSourceSlot);
+  const own = all.filter((source) => source.format === format);
+  const folders = (await Promise.all((own.length > 0 ? own : all).map((source) => source.folders()))).flat();
+  if (own.length === 0) {
+    folders.push({ path: join(projectRoot, '.agents/skills'), scope: 'project' });
+    folders.push({ path: join(home, '.agents/skills'), scope: 'user' });
+  }
+  return folders.filter(({ path }, index) => folders.findIndex((folder) => folder.path === path) === index);
+}
+
+function skillFilesIn(folder: string, skip: (path: string, error: unknown) => void): string[] {
+  try {
+    const files = readdirSync(folder)
+      .sort()
+      .map((name) => join(folder, name, 'SKILL.md'))
+      .filter((path) => existsSync(path));
+    if (files.length > MOST_IN_A_FOLDER)
+      throw new Error(`the folder has more than ${MOST_IN_A_FOLDER} skills. Remove some.`);
+    return files;
+  } catch (error) {
+    skip(folder, error);
+    return [];
+  }
+}

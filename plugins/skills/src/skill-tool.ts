@@ -1,0 +1,63 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import type { Run, Tool } from '@troupejs/core';
+import type { StandardTools } from '@troupejs/kit/contracts';
+import { isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
+import { oneLine } from '@troupejs/kit/text';
+import { objectSchema, probe, reads } from '@troupejs/kit/tools';
+import { pick, shelfOf } from './shelf.ts';
+import type { Skill } from './skill.ts';
+
+const DESCRIPTION_BUDGET = 16_000;
+const MAX_RESOURCE_BYTES = 256 * 1024;
+
+type Input = StandardTools['skill'];
+
+export const skillTool: Tool<Input> = {
+  name: 'skill',
+  description: 'Loads the instructions of a skill. When one of these fits your task, load it first.',
+  parameters: objectSchema(
+    { name: { type: 'string' } },
+    { resource: { type: 'string', description: "A file in the skill's folder to load instead." } },
+  ),
+  can: ['read'],
+  isAvailable: async (run) => (await shelfOf(run, skillTool)).length > 0,
+  async briefing(run) {
+    const shelf = await shelfOf(run, skillTool);
+    const width = Math.ceil(DESCRIPTION_BUDGET / shelf.length);
+    return shelf.map(({ name, description }) => `- ${name}: ${oneLine(description, width)}`).join('\n');
+  },
+  async touches(input, run) {
+    if (!input.resource) return [];
+    const path = resolve(dirname((await skillNamed(input, run)).path), input.resource);
+    // The user's own skills are outside the workspace, where any other read would need approval.
+    return isInside(run.cwd, await realPathOf(path)) ? [await reads(run, path)] : [];
+  },
+  async run(input, { run }) {
+    const skill = await skillNamed(input, run);
+    return input.resource ? readResource(skill, input.resource, run) : skill.text;
+  },
+};
+
+async function skillNamed({ name }: Input, run: Run): Promise<Skill> {
+  const shelf = await shelfOf(run, skillTool);
+  const skill = pick(shelf, name);
+  if (skill) return skill;
+  throw new Error(`You have no skill "${name}". Yours: ${shelf.map((each) => each.name).join(', ')}.`);
+}
+
+async function readResource({ name, path: file }: Skill, resource: string, run: Run): Promise<string> {
+  const [folder, path] = [dirname(file), resolve(dirname(file), resource)];
+  // This also refuses a way out of the folder, which starts with "..".
+  if (
+    relative(await realPathOf(folder), await realPathOf(path))
+      .split(sep)
+      .some((part) => part.startsWith('.'))
+  ) {
+    throw new Error(`${resource} is hidden, or outside the folder of the skill.`);
+  }
+  const decision = await probe(run, skillTool, { name, resource }, [await reads(run, path)]);
+  if (decision === 'deny') throw new Error(`A rule keeps you from reading ${resource}.`);
+  const text = readTextFile(path, { maxBytes: MAX_RESOURCE_BYTES, within: folder });
+  if (text === undefined) throw new Error(`The skill "${name}" has no file ${resource}.`);
+  return text;
+}

@@ -1,0 +1,42 @@
+import { basename, dirname } from 'node:path';
+import { parseFrontmatter } from '@troupejs/kit/frontmatter';
+import { oneLine } from '@troupejs/kit/text';
+
+const LONGEST_DESCRIPTION = 1024;
+const KEYS = { restricting: ['disable-model-invocation'], other: ['name', 'description', 'user-invocable'] };
+
+export interface Skill {
+  readonly name: string;
+  /** Others that it answers to: its folder's, and those without a plugin's prefix. */
+  readonly aliases: readonly string[];
+  readonly description: string;
+  readonly path: string;
+  /** The instructions as an agent gets them. Nothing in them is run or expanded. */
+  readonly text: string;
+  readonly forModel: boolean;
+  readonly forUser: boolean;
+}
+
+/** Throws when the file cannot be used. */
+export function parseSkill(source: string, path: string, prefix?: string): Skill {
+  const { data, body, problems } = parseFrontmatter(source, KEYS);
+  const error = problems.find(({ severity }) => severity === 'error');
+  if (error) throw new Error(error.message);
+  const field = (key: string): string => {
+    const value = data?.children?.get(key)?.value;
+    return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';
+  };
+  const qualified = (name: string): string => (prefix ? `${prefix}:${name}` : name);
+  const folder = basename(dirname(path));
+  const own = oneLine(field('name') || folder);
+  const firstParagraph = body.split(/\n\s*\n/).find((paragraph) => !/^#.*$/.test(paragraph)) ?? '';
+  return {
+    name: qualified(own),
+    aliases: [qualified(folder), own, folder],
+    description: oneLine(field('description') || firstParagraph, LONGEST_DESCRIPTION),
+    path,
+    text: `The skill "${qualified(own)}". Its files are in ${dirname(path)}\n\n${body}`,
+    forModel: /^(|false|no|off)$/i.test(field('disable-model-invocation')),
+    forUser: !/^(false|no|off)$/i.test(field('user-invocable')),
+  };
+}
