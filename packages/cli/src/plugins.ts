@@ -1,4 +1,5 @@
 import type { Plugin } from '@troupejs/core';
+import sandbox from '@troupejs/sandbox';
 import providerAnthropic from '@troupejs/provider-anthropic';
 import providerCompatible from '@troupejs/provider-compatible';
 import providerGoogle from '@troupejs/provider-google';
@@ -17,4 +18,5 @@ export const PLUGINS: readonly Plugin[] = [
   providerCompatible,
 
   // Bridges
+  sandbox,
 ];

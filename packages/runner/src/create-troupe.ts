@@ -27,7 +27,7 @@ export interface TroupeOptions {
 
 /** A runtime as the command line makes it, with the user's and the project's configuration. Close it when done. */
 export async function createTroupe(options: TroupeOptions = {}): Promise<Runtime> {
-  const { plugins = [], load: specifiers = [], env = process.env } = options;
+  const { plugins = [], load: specifiers = [], env = { ...process.env } } = options;
   const cwd = realpathSync.native(options.cwd ?? process.cwd());
   const place = { cwd, projectRoot: repositoryRoot(cwd) ?? cwd, home: env.HOME || homedir(), env };
   const trust = new ProjectTrust(place, options.trust ?? false);

@@ -7,8 +7,12 @@ import permissions from '@troupejs/permissions';
 import providerScript from '@troupejs/provider-script';
 import sessions from '@troupejs/sessions';
 import subagents from '@troupejs/subagents';
+import skills from '@troupejs/skills';
+import toolsCode from '@troupejs/tools-code';
 import toolsFiles from '@troupejs/tools-files';
 import toolsShell from '@troupejs/tools-shell';
+import toolsWeb from '@troupejs/tools-web';
+import toolsWorkflow from '@troupejs/tools-workflow';
 
 /** What every runner has. */
 export const BUILT_IN: readonly Plugin[] = [
@@ -24,6 +28,10 @@ export const BUILT_IN: readonly Plugin[] = [
   // Tools
   toolsFiles,
   toolsShell,
+  toolsWeb,
+  toolsCode,
+  toolsWorkflow,
+  skills,
 ];
 
 /** Where each first-party format keeps a project's agents. */

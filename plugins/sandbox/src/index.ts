@@ -1,0 +1,15 @@
+import { API_VERSION, type Plugin } from '@troupejs/core';
+import { sandboxSlot, type Sandbox } from '@troupejs/kit/contracts';
+import { optionsSchema, type SandboxOptions } from './options.ts';
+
+export default {
+  name: 'sandbox',
+  apiVersion: API_VERSION,
+  options: optionsSchema,
+  setup(host, options) {
+    const sandbox: Sandbox = {
+      confine: async (launch, run) => (await import('./confine.ts')).confine(launch, run, options),
+    };
+    host.add(sandboxSlot, () => sandbox);
+  },
+} satisfies Plugin<SandboxOptions>;
