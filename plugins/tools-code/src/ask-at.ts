@@ -1,17 +1,36 @@
 import type { CodePosition } from '@troupejs/kit/contracts';
+import type { Location, LocationLink } from 'vscode-languageserver-protocol';
 import type { Position, TextDocument } from 'vscode-languageserver-textdocument';
+import { diagnose } from './diagnose.ts';
 import type { Session } from './session.ts';
+
+export interface Spot {
+  readonly realPath: string;
+  readonly at: CodePosition;
+  readonly signal: AbortSignal;
+}
+
+export type Places = Location | Location[] | LocationLink[];
+
+export function locationsOf(places: Places | null): Location[] {
+  return [places ?? []]
+    .flat()
+    .map((place) => ('uri' in place ? place : { uri: place.targetUri, range: place.targetSelectionRange }));
+}
 
 /** Puts a question about a symbol, once the server has loaded enough to answer in full. */
 export async function askAt<Result>(
   session: Session,
   method: string,
-  { realPath, at, signal }: { realPath: string; at: CodePosition; signal: AbortSignal },
+  { realPath, at, signal }: Spot,
   more: object = {},
 ): Promise<Result | null> {
   const { connection } = session;
   const document = session.open(realPath);
   const parameters = { textDocument: { uri: document.uri }, position: positionIn(document, at), ...more };
+  // Some servers answer from the open files alone while they still look for the rest. They check a file only after that.
+  if (!session.isWarm) await diagnose(session, realPath, signal).catch(() => signal.throwIfAborted());
+  session.isWarm = true;
   await connection.until(() => !connection.isBusy, signal);
   const answer = await connection.request<Result | null>(method, parameters, signal);
   if (!connection.isBusy) return answer;

@@ -3,8 +3,8 @@ import type { ToolContext } from '@troupejs/core';
 import type { CodePosition } from '@troupejs/kit/contracts';
 import { oneLine } from '@troupejs/kit/text';
 import { agreedPath, reads, shownPath } from '@troupejs/kit/tools';
-import type { Hover, Location, LocationLink } from 'vscode-languageserver-protocol';
-import { askAt, linesOf } from './ask-at.ts';
+import type { Hover } from 'vscode-languageserver-protocol';
+import { askAt, linesOf, locationsOf, type Places } from './ask-at.ts';
 import { diagnose } from './diagnose.ts';
 import { serverFor, type CodeOptions } from './servers.ts';
 import { readSource, withSession } from './session.ts';
@@ -13,7 +13,6 @@ const MOST_LINES = 200;
 const LONGEST_HOVER = 10_000;
 
 type Question = (at: CodePosition, context: ToolContext, options: CodeOptions) => Promise<string>;
-type Places = Location | Location[] | LocationLink[];
 
 export const definition: Question = async (at, context, options) => {
   const places = await ask<Places>('textDocument/definition', {}, at, context, options);
@@ -57,10 +56,7 @@ async function ask<Result>(
 
 async function describePlaces(places: Places | null, context: ToolContext): Promise<string> {
   const byFile = new Map<string, number[]>();
-  for (const place of [places ?? []].flat()) {
-    const [uri, { start }] = 'uri' in place ? [place.uri, place.range] : [place.targetUri, place.targetSelectionRange];
-    byFile.set(uri, [...(byFile.get(uri) ?? []), start.line]);
-  }
+  for (const { uri, range } of locationsOf(places)) byFile.set(uri, [...(byFile.get(uri) ?? []), range.start.line]);
   const lines: string[] = [];
   let withheld = 0;
   for (const [uri, numbers] of [...byFile].sort(([a], [b]) => (a < b ? -1 : 1))) {

@@ -6,7 +6,7 @@ import { realPathOf } from '@troupejs/kit/files';
 import { pathIn, perConversation, reads, shownPath, writes } from '@troupejs/kit/tools';
 import type { TextEdit, WorkspaceEdit } from 'vscode-languageserver-protocol';
 import { TextDocument } from 'vscode-languageserver-textdocument';
-import { askAt } from './ask-at.ts';
+import { askAt, locationsOf, type Places, type Spot } from './ask-at.ts';
 import { serverFor, type CodeOptions } from './servers.ts';
 import { withSession, type Session } from './session.ts';
 
@@ -62,14 +62,10 @@ function outcomeOf(input: Rename, run: Run, options: CodeOptions): Promise<Renam
 /** Edits are positions in the server's copy of a file. So it is asked again until it has been shown each one. */
 async function workOut(session: Session, realPath: string, at: Rename, { signal }: Run): Promise<Renamed> {
   if (!/^\S+$/.test(at.new_name)) throw new Error('The new name must be one word.');
+  const spot = await atDeclaration(session, { realPath, at, signal });
   const shown = new Map<string, TextDocument>();
   for (let round = 0; round < MOST_ROUNDS; round++) {
-    const answer = await askAt<WorkspaceEdit>(
-      session,
-      'textDocument/rename',
-      { realPath, at, signal },
-      { newName: at.new_name },
-    );
+    const answer = await askAt<WorkspaceEdit>(session, 'textDocument/rename', spot, { newName: at.new_name });
     const edits = editsByFile(answer ?? {});
     if (edits.size === 0) throw new Error('The language server finds nothing there that can be renamed.');
     if (edits.size > MOST_FILES)
@@ -84,6 +80,16 @@ async function workOut(session: Session, realPath: string, at: Rename, { signal 
     for (const path of paths) shown.set(path, session.open(path));
   }
   throw new Error('The files keep changing. Nothing was written. Try again.');
+}
+
+/** Asked where a name is imported, a server would only give it an alias in that one file. */
+async function atDeclaration(session: Session, spot: Spot): Promise<Spot> {
+  const [place, ...others] = locationsOf(await askAt<Places>(session, 'textDocument/definition', spot));
+  if (!place?.uri.startsWith('file:') || others.length > 0 || place.uri.includes('/node_modules/')) return spot;
+  const realPath = fileURLToPath(place.uri);
+  if (session.open(realPath).getText(place.range) !== spot.at.symbol?.split('.').at(-1)) return spot;
+  const { line, character } = place.range.start;
+  return { ...spot, realPath, at: { path: realPath, line: line + 1, column: character + 1 } };
 }
 
 function editsByFile({ changes = {}, documentChanges }: WorkspaceEdit): Map<string, TextEdit[]> {

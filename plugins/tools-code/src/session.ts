@@ -21,6 +21,8 @@ export function readSource(path: string): string {
 
 /** A server, and the text of each file as it was last shown to it. */
 export class Session {
+  /** Whether the server has been through the project once. */
+  isWarm = false;
   private readonly documents = new Map<string, TextDocument>();
   private version = 0;
   private writesSeen: number;

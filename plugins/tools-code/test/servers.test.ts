@@ -20,7 +20,7 @@ test.each(
     { tool: 'usages', input: at, slowInput: { path: 'slow.txt', line: 1, symbol: 'slow' } },
     { tool: 'rename', input: { ...at, new_name: 'term' } },
   ].flatMap((each) =>
-    toolConformance({ plugins: [words()], files: { ...files, 'slow.txt': 'slow' }, trusted: true, ...each }),
+    toolConformance({ plugins: [words('--pull')], files: { ...files, 'slow.txt': 'slow' }, trusted: true, ...each }),
   ),
 )('$name', ({ run }) => expect(run()).resolves.toBeUndefined());
 
@@ -64,3 +64,8 @@ test.each([[[]], [['--pull']]])(
     expect(() => process.kill(pid, 0)).toThrow('ESRCH');
   },
 );
+
+test('the first question waits until the server has been through the project', async () => {
+  const { texts } = await perform([['usages', at]], { files, trusted: true, plugins: [words(), allowEverything] });
+  expect(texts).toEqual(['a.txt:1: word']);
+});

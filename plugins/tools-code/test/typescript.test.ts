@@ -44,12 +44,15 @@ test('answers come from the files as they are now, and none of the code of the p
   expect(workspace.exists('ran')).toBe(false);
 });
 
-test('a rename across three files is shown for approval, and then written as shown', async () => {
+test('a rename from an import reaches three files, is shown for approval, and is then written as shown', async () => {
   const asked: ApprovalRequest[] = [];
-  const { workspace, receipt } = await perform([['rename', { ...atTotal, new_name: 'add' }]], {
-    plugins: [code, permissions],
-    user: { approve: async (request) => (asked.push(request), { type: 'once' }) },
-  });
+  const { workspace, receipt } = await perform(
+    [['rename', { path: 'cart.ts', line: 1, symbol: 'total', new_name: 'add' }]],
+    {
+      plugins: [code, permissions],
+      user: { approve: async (request) => (asked.push(request), { type: 'once' }) },
+    },
+  );
   const paths = ['cart.ts', 'my shop/till.ts', 'sum.ts'];
   expect(paths.map((path) => workspace.read(path))).toEqual([
     "\ufeffimport { add } from './sum';\r\nexport const label = '🛒 total', price = add(1, 2);\r\n",
