@@ -22,6 +22,7 @@ export function parseSkill(source: string, path: string, prefix?: string): Skill
   const { data, body, problems } = parseFrontmatter(source, KEYS);
   const error = problems.find(({ severity }) => severity === 'error');
   if (error) throw new Error(error.message);
+  if (body === '') throw new Error('it holds no instructions. Write them below the frontmatter.');
   const field = (key: string): string => {
     const value = data?.children?.get(key)?.value;
     return ['string', 'number', 'boolean'].includes(typeof value) ? String(value).trim() : '';

@@ -96,11 +96,12 @@ test("a resource comes only from the skill's folder, and by the rules for readin
   expect([texts[0], texts.join().includes('private')]).toEqual(['A checklist.', false]);
 });
 
-test('a skill that a rule denies, that links out of the project or that is too large never reaches the model', async () => {
+test('a skill that a rule denies, that links out of the project or that is empty or too large never reaches the model', async () => {
   const workspace = createWorkspace({
     ...files,
     '~/away/SKILL.md': 'Away.',
     'skills/big/SKILL.md': 'a'.repeat(300_000),
+    'skills/empty/SKILL.md': '',
   });
   symlinkSync(workspace.path('~/away'), workspace.path('skills/away'));
   const agents = [testAgent('agent', { skills: ['style'] })];
@@ -108,7 +109,9 @@ test('a skill that a rule denies, that links out of the project or that is too l
   const { requests, notices } = await perform([], { workspace, agents, settings });
   expect(JSON.stringify(requests)).not.toMatch(/Away|tabs|aaaa/);
   expect(notices).toEqual(
-    [/away.*links to a file outside/, /big.*larger than 256 KiB/, /"style"/].map((each) => expect.stringMatching(each)),
+    [/away.*links to a file outside/, /big.*larger than 256 KiB/, /empty.*no instructions/, /"style"/].map((each) =>
+      expect.stringMatching(each),
+    ),
   );
 });
 
