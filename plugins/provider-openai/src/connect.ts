@@ -1,7 +1,6 @@
 import { createOpenAI } from '@ai-sdk/openai';
 import type { Call, Exchange } from '@troupejs/kit/ai-sdk';
-
-const TERMINAL = ['response.completed', 'response.incomplete', 'response.failed', 'error'];
+import { watchEvents } from './events.ts';
 
 export function connect(call: Call): Exchange {
   const { request, effort, env, options } = call;
@@ -33,7 +32,7 @@ export function connect(call: Call): Exchange {
       summary: summarises ? /reasoning.summar/i : undefined,
       replay: /encrypted.content|required .?(reasoning|following).? item|item with id .?rs_/i,
     },
-    watch: ({ type = '' }: { type?: string }) => (TERMINAL.includes(type) ? 'last' : undefined),
+    watch: watchEvents(call.id),
     // The service gives a reason only for a response that it did not complete.
     finish: (reply, reason) => (reason && reply.stop === 'end' ? { ...reply, stop: 'length' } : reply),
   };
