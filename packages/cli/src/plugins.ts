@@ -1,15 +1,21 @@
 import type { Plugin } from '@troupejs/core';
 import sandbox from '@troupejs/sandbox';
+import formatClaude from '@troupejs/format-claude';
+import formatFirebender from '@troupejs/format-firebender';
+import formatFx from '@troupejs/format-fx';
+import formatOpencode from '@troupejs/format-opencode';
 import providerAnthropic from '@troupejs/provider-anthropic';
 import providerCompatible from '@troupejs/provider-compatible';
 import providerGoogle from '@troupejs/provider-google';
 import providerOpenai from '@troupejs/provider-openai';
-import formatClaude from '@troupejs/format-claude';
 
 /** Every first-party plugin that the runner does not bring itself. */
 export const PLUGINS: readonly Plugin[] = [
   // Formats
+  formatOpencode,
   formatClaude,
+  formatFirebender,
+  formatFx,
 
   // Providers. With no configuration, the first one with a key is used.
   providerAnthropic,

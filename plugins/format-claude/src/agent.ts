@@ -38,6 +38,8 @@ const MODES = {
   bypassPermissions: { mode: 'full-access' },
 } satisfies Record<string, ModeSetting>;
 
+const UNTRUSTED_GUARD = 'Its PreToolUse hook may be its only guard, and is not approved. Run "troupe trust".';
+
 const permissionMode = types.keyOf(MODES);
 const color = types.oneOf('red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan');
 const effort = types.oneOf('low', 'medium', 'high', 'xhigh', 'max');
@@ -107,6 +109,7 @@ export async function readAgent(
     color: file.get('color').lenient(color),
     initialPrompt: file.get('initialPrompt').lenient(types.text),
     isolation,
+    blocked: ownHooks.some(({ event, trusted }) => event === 'PreToolUse' && !trusted) ? UNTRUSTED_GUARD : undefined,
     requires: [
       ...(isolation ? [isolation] : []),
       ...(hooks.some(({ event }) => event === 'PreToolUse') ? ['hooks'] : []),

@@ -1,26 +1,23 @@
-import type { JsonSchema } from '@troupejs/core';
 import {
   alias,
   codeNavigation,
   defineVocabulary,
   listSchema,
-  objectSchema,
   questionsSchema,
   schemaOf,
   type ToolTable,
 } from '@troupejs/kit/formats';
+import { objectSchema } from '@troupejs/kit/tools';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const LONGEST_TIMEOUT_MS = 600_000;
 
-const todo: JsonSchema = objectSchema(
+const todo = objectSchema(
   {
     content: schemaOf('string', 'The task.'),
     status: { type: 'string', enum: ['pending', 'in_progress', 'completed'] },
-    activeForm: schemaOf('string', 'The task as it reads while under way.'),
   },
-  'content',
-  'status',
+  { activeForm: schemaOf('string', 'The task as it reads while under way.') },
 );
 
 export const vocabulary = defineVocabulary({

@@ -27,6 +27,8 @@ export interface Delegation {
 
 declare module '@troupejs/core' {
   interface AgentDefinition {
+    /** Why it must not start, although its file is in order. `addFormat` enforces this. */
+    readonly blocked?: string;
     /** The variant of its format by whose defaults it was read. */
     readonly dialect?: string;
     readonly color?: string;

@@ -1,5 +1,6 @@
 import type { ToolAlias } from '@troupejs/core';
-import { callTo, objectSchema, schemaOf } from './vocabulary.ts';
+import { objectSchema } from '../tools/object-schema.ts';
+import { callTo, schemaOf } from './vocabulary.ts';
 
 const OPERATIONS = {
   goToDefinition: 'definition',
@@ -8,21 +9,21 @@ const OPERATIONS = {
   diagnostics: 'diagnostics',
 } as const;
 
-export const CODE_NAVIGATION_TOOLS = Object.values(OPERATIONS);
-
 /** The language-server tools that only read, as one tool with an `operation`. */
 export function codeNavigation(name: string): ToolAlias {
-  const properties = {
+  const required = {
     operation: { type: 'string', enum: Object.keys(OPERATIONS) },
     filePath: schemaOf('string', 'The file.'),
+  };
+  const optional = {
     line: schemaOf('integer', 'The line of the symbol, from 1. Not needed for diagnostics.'),
     character: schemaOf('integer', 'Its column, from 1.'),
   };
   return {
     name,
-    tools: CODE_NAVIGATION_TOOLS,
+    tools: Object.values(OPERATIONS),
     description: "Asks the language server for a symbol's definition, uses or type, or for the errors in a file.",
-    parameters: () => objectSchema(properties, 'operation', 'filePath'),
+    parameters: () => objectSchema(required, optional),
     translate(input) {
       const given = input as {
         operation: keyof typeof OPERATIONS;

@@ -26,8 +26,10 @@ export function identify(format: string, name: string, file: Field, slug = slugO
 
 /** The last step of reading an agent: its definition or, if any field failed, its rejection. */
 export function conclude(identity: AgentIdentity, file: Field, fields: AgentFields): LoadedAgent {
-  const { failure: rejected, ignored } = file;
-  return rejected === undefined ? { ...identity, ...fields, ignored } : { ...identity, rejected };
+  const { failure: rejected, ignored, blocked } = file;
+  return rejected === undefined
+    ? { ...identity, ...fields, ignored, blocked: blocked ?? fields.blocked }
+    : { ...identity, rejected };
 }
 
 /** A model as written. A blank one is as good as none, but a value of another type is not guessed at. */

@@ -1,6 +1,6 @@
 import type { AgentDefinition, Diagnostic, Origin } from '@troupejs/core';
 import type {} from '../contracts/agent-fields.ts';
-import type { DataNode } from '../frontmatter/data-node.ts';
+import { rewriteText, type DataNode } from '../frontmatter/data-node.ts';
 import { didYouMean } from '../text/closest.ts';
 import { oneLine } from '../text/terminal.ts';
 import type { ValueType } from './value-types.ts';
@@ -22,6 +22,7 @@ interface Findings {
   readonly diagnostics: Diagnostic[];
   readonly ignored: NonNullable<AgentDefinition['ignored']>[number][];
   failure?: string;
+  blocked?: string;
 }
 
 /** A file, or one value in it, which may be absent. It records what is wrong instead of throwing. */
@@ -56,6 +57,10 @@ export class Field {
     return this.findings.failure;
   }
 
+  get blocked(): string | undefined {
+    return this.findings.blocked;
+  }
+
   get ignored(): Readonly<Findings['ignored']> {
     return this.findings.ignored;
   }
@@ -72,9 +77,14 @@ export class Field {
   }
 
   /** This as a definition of its own, whose faults do not stop its neighbours. */
-  apart(node = this.node): Field {
+  apart(): Field {
     const { diagnostics, failure } = this.findings;
-    return new Field(this.place, node, { diagnostics, ignored: [], failure }, this.trail);
+    return new Field(this.place, this.node, { diagnostics, ignored: [], failure }, this.trail);
+  }
+
+  /** This with each text in it rewritten, for a format that has variables. */
+  rewritten(rewrite: (text: string) => string): Field {
+    return new Field(this.place, this.node && rewriteText(this.node, rewrite), this.findings, this.trail);
   }
 
   /** Where the value is written or, when it is absent, the default that applies. */
@@ -118,6 +128,12 @@ export class Field {
     this.report({ severity: 'error', code, message });
   }
 
+  /** Lets the definition load, to be listed and explained, and stops it starting. */
+  block(code: string, message: string): void {
+    this.findings.blocked ??= message;
+    this.report({ severity: 'error', code, message });
+  }
+
   /** Adds a diagnostic, and does nothing else. */
   report(diagnostic: Diagnostic): void {
     this.findings.diagnostics.push({ ...this.origin, ...diagnostic });
@@ -134,9 +150,9 @@ export class Field {
     this.ignore(message);
   }
 
-  /** Takes back all that was reported of this file, which has turned out to be something else. */
-  dismiss(): void {
-    this.findings.diagnostics.length = 0;
+  /** Takes back, and gives, all that was reported of this file. */
+  dismiss(): Diagnostic[] {
+    return this.findings.diagnostics.splice(0);
   }
 
   private mismatch({ expected, choices = [] }: ValueType<unknown>): string {

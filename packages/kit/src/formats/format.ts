@@ -1,4 +1,5 @@
-import { slots, type Awaitable, type Host, type LoadResult, type Services, type Vocabulary } from '@troupejs/core';
+import { slots, TroupeError } from '@troupejs/core';
+import type { Awaitable, Host, LoadResult, Middleware, Services, Vocabulary } from '@troupejs/core';
 import { instructionSourceSlot, promptCommandSourceSlot, skillSourceSlot } from '../contracts/format-services.ts';
 import type { InstructionSource, PromptCommand, SkillSource } from '../contracts/format-services.ts';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/mcp.ts';
@@ -23,6 +24,7 @@ export interface Format {
 export function addFormat(host: Host, { name: format, vocabulary, ...parts }: Format): void {
   const { agents, servers, skills, instructions, commands } = parts;
   host.add(slots.loader, (services) => ({ format, vocabulary, load: () => reporting(services, agents) }));
+  host.add(slots.middleware, () => refuseBlocked(format));
   if (servers) {
     host.add(mcpCatalogueSlot, (services) => ({
       format,
@@ -43,6 +45,19 @@ export function addFormat(host: Host, { name: format, vocabulary, ...parts }: Fo
       load: async () => instructions(new FormatReader(services)),
     }));
   }
+}
+
+function refuseBlocked(format: string): Middleware {
+  return {
+    name: `format-${format}`,
+    run({ agent: { name, source, blocked } }, next) {
+      if (source.format !== format || blocked === undefined) return next();
+      throw new TroupeError(
+        'blocked-agent',
+        `agent "${name}" cannot start (${source.path ?? source.note}): ${blocked}`,
+      );
+    },
+  };
 }
 
 async function reporting<T>(

@@ -19,6 +19,20 @@ export interface RuleTarget extends Pick<PermissionRule, 'tool' | 'effect'> {
   readonly argument?: string;
 }
 
+/** The usual keys. `read` guards paths from every tool, and `edit` governs every way of writing. */
+export const RULE_TARGETS = {
+  bash: { effect: 'execute' },
+  read: { tool: 'read', effect: 'read' },
+  edit: { effect: 'write' },
+  list: { tool: 'list' },
+  glob: { tool: 'glob', argument: 'pattern' },
+  grep: { tool: 'grep', argument: 'pattern' },
+  webfetch: { tool: 'web_fetch' },
+  websearch: { tool: 'web_search', argument: 'query' },
+  task: { effect: 'delegate' },
+  skill: { tool: 'skill', argument: 'name' },
+} as const satisfies Record<string, RuleTarget>;
+
 export const ruleAction = types.oneOf('allow', 'ask', 'deny');
 
 /** Reads one action for everything, or a map of keys to an action or to a map of patterns, in written order. */
@@ -56,7 +70,7 @@ export function expandHome(pattern: string, home: string): string {
 /** A layer for each key that has rules, because a rule under one key never lifts a rule under another. */
 export function keyedLayers(
   rules: readonly KeyedRule[],
-  targets: Readonly<Record<string, RuleTarget>>,
+  targets: Readonly<Record<string, RuleTarget | readonly RuleTarget[]>>,
   { projectRoot, home }: Environment,
 ): PermissionLayer[] {
   const toRule = (rule: KeyedRule, { tool, effect, argument }: RuleTarget): PermissionRule => {
@@ -70,7 +84,7 @@ export function keyedLayers(
     return { ...common, ...reach, subject: coversEverything(rule) ? undefined : subject };
   };
   return Object.entries(targets)
-    .map(([key, target]) => rulesFor(key, rules).map((rule) => toRule(rule, target)))
+    .map(([key, target]) => rulesFor(key, rules).flatMap((rule) => [target].flat().map((each) => toRule(rule, each))))
     .filter((layer) => layer.length > 0);
 }
 

@@ -46,6 +46,13 @@ export class FormatReader {
     return foldersUpToRoot(this.environment).filter((folder) => folder !== this.environment.home);
   }
 
+  /** The folders in a folder, links to folders included, sorted by path. */
+  subfolders(folder: Place): Place[] {
+    const { folders, problems } = scanFolder(folder.path, { extension: '', recursive: false, mayEnter: () => true });
+    this.logs.push(problems);
+    return folders.map((path) => ({ ...folder, path }));
+  }
+
   /** The files of a folder, sorted by path. */
   scan(folder: Place, extension: string, { recursive = false } = {}): Place[] {
     const mayEnter = (path: string, realPath: string): boolean => {

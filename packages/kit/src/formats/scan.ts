@@ -13,8 +13,16 @@ export interface ScanOptions {
   mayEnter(path: string, realPath: string): boolean;
 }
 
-/** Whatever bears the extension and is not a folder, sorted by path. It opens nothing, and enters no folder twice. */
-export function scanFolder(root: string, options: ScanOptions): { paths: string[]; problems: Diagnostic[] } {
+export interface Scan {
+  /** Whatever bears the extension and is not a folder. */
+  readonly paths: string[];
+  readonly folders: string[];
+  readonly problems: Diagnostic[];
+}
+
+/** Lists are sorted by path. It opens nothing, and enters no folder twice. */
+export function scanFolder(root: string, options: ScanOptions): Scan {
+  const folders: string[] = [];
   const paths: string[] = [];
   const problems: Diagnostic[] = [];
   const entered = new Set<string>();
@@ -35,6 +43,7 @@ export function scanFolder(root: string, options: ScanOptions): { paths: string[
       for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
         const path = join(folder, entry.name);
         if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToFolder(path))) {
+          folders.push(path);
           if (options.recursive) visit(path, depth + 1);
         } else if (entry.name.toLowerCase().endsWith(options.extension)) paths.push(path);
       }
@@ -44,7 +53,7 @@ export function scanFolder(root: string, options: ScanOptions): { paths: string[
     }
   };
   visit(root, 0);
-  return { paths: paths.sort(), problems };
+  return { paths: paths.sort(), folders: folders.sort(), problems };
 }
 
 function leadsToFolder(link: string): boolean {

@@ -11,6 +11,8 @@ export interface ServerSyntax {
   readonly expand?: (text: string, entry: Field) => string;
   /** What a `url` means when there is no `type`. Omitted: it is an error. */
   readonly untypedUrl?: 'auto';
+  /** Set elsewhere, and beats the entry's own switch. */
+  readonly enabled?: boolean;
 }
 
 const KINDS = {
@@ -34,7 +36,7 @@ export function readServer(reader: FormatReader, field: Field, syntax: ServerSyn
   const written = readTransport(entry, syntax, reader);
   const isOn = entry.get('enabled').strict(types.flag) !== false && entry.get('disabled').strict(types.flag) !== true;
   const server = { name, origin, transport: written };
-  if (!isOn || entry.failure !== undefined) return { ...server, off: 'disabled' };
+  if (!(syntax.enabled ?? isOn) || entry.failure !== undefined) return { ...server, off: 'disabled' };
   if (!reader.trusts(entry.place, summarize(name, written), entry.value)) return { ...server, off: 'untrusted' };
   const transport = expandTransport(written, (text) => syntax.expand?.(text, entry) ?? text);
   return { ...server, transport, off: entry.failure === undefined ? undefined : 'disabled' };

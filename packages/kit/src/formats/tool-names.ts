@@ -20,6 +20,10 @@ export class ToolNames {
     this.known = new Map(entries.map(([name, tools]) => [name.toLowerCase(), { name, tools }]));
   }
 
+  get all(): string[] {
+    return [...this.known.values()].map(({ name }) => name);
+  }
+
   /** Whatever its letter case. `name` is the proper spelling. */
   find(written: string): { readonly name: string; readonly tools: readonly string[] } | undefined {
     return this.known.get(written.trim().toLowerCase());
@@ -36,10 +40,7 @@ export class ToolNames {
 
   /** A "did you mean" for a name that is not known, or nothing. */
   suggest(written: string): string {
-    return didYouMean(
-      written,
-      [...this.known.values()].map(({ name }) => name),
-    );
+    return didYouMean(written, this.all);
   }
 
   warnOfUnknown(field: Field, written: string): void {
@@ -57,9 +58,9 @@ export class ToolNames {
   /** For a list in which no entry is known: its author cannot have meant an agent with no tools. */
   refuseAllUnknown(field: Field, entries: readonly string[]): void {
     const hints = [...new Set(entries.map((entry) => this.suggest(entry)))].join('');
-    field.fail(
+    field.block(
       'no-known-tool',
-      `No entry of "${field.key}" is a known tool: ${entries.join(', ')}.${hints || ' Correct them.'}`,
+      `No entry of "${field.key}" is a known tool: ${entries.join(', ')}.${hints || ' Correct them, or install the plugin that provides them.'}`,
     );
   }
 }
@@ -91,6 +92,7 @@ export function closeOtherWays(off: ReadonlyMap<string, Origin>): { rules: ToolR
   const rules = USUAL_TOOLS.filter(([, tools]) => tools.every((tool) => off.has(tool))).map(
     ([can, [tool = '']]): ToolRule => ({ grant: false, can, origin: off.get(tool) }),
   );
+  if (off.has('shell')) rules.push(...revoke(['job_output'], off.get('shell')));
   const refuse = (tool: string, text: string, change?: PermissionRule['change']): PermissionRule[] =>
     off.has(tool) ? [{ decision: 'deny', effect: 'write', change, text, origin: off.get(tool) }] : [];
   if (off.has('write') && off.has('edit')) return { rules, layer: refuse('edit', 'writing is turned off') };

@@ -1,5 +1,6 @@
 import type { JsonSchema, ToolAlias, Vocabulary } from '@troupejs/core';
 import { STANDARD_TOOLS, type StandardTool, type StandardTools } from '../contracts/standard-tools.ts';
+import { objectSchema } from '../tools/object-schema.ts';
 
 type ArgumentOf<T> = T extends unknown ? keyof T & string : never;
 
@@ -49,7 +50,7 @@ export function alias<Tool extends StandardTool>(
         values ? { type: 'string', enum: Object.keys(values), ...schema } : (schema ?? properties[to] ?? {}),
       ]);
       const needed = specs.filter((spec) => spec.required ?? required.includes(spec.to ?? ''));
-      return objectSchema(Object.fromEntries(schemas), ...needed.map(({ native }) => native));
+      return { ...objectSchema({}, Object.fromEntries(schemas)), required: needed.map(({ native }) => native) };
     },
     translate(given) {
       const renamed = specs.flatMap(({ native, to, values }) => {
@@ -70,18 +71,15 @@ export function callTo<Tool extends StandardTool>(
   return { tool, input };
 }
 
-export function objectSchema(properties: Readonly<Record<string, JsonSchema>>, ...required: string[]): JsonSchema {
-  return { type: 'object', properties, required, additionalProperties: false };
-}
-
 export function listSchema(items: JsonSchema): JsonSchema {
   return { type: 'array', items };
 }
 
 /** Multiple-choice questions, each with a format's `extra` properties. */
 export function questionsSchema(extra: Readonly<Record<string, JsonSchema>> = {}): JsonSchema {
-  const option = objectSchema({ label: { type: 'string' }, description: { type: 'string' } }, 'label');
-  const question = objectSchema({ question: { type: 'string' }, options: listSchema(option), ...extra }, 'question');
+  const text = { type: 'string' };
+  const option = objectSchema({ label: text }, { description: text });
+  const question = objectSchema({ question: text }, { options: listSchema(option), ...extra });
   return { ...listSchema(question), minItems: 1, maxItems: 4 };
 }
 

@@ -28,6 +28,15 @@ export function listNode(items: readonly DataNode[], line?: number): DataNode {
   return { value: items.map((item) => item.value), line, children };
 }
 
+/** The same data, with each text in it rewritten, keys included. */
+export function rewriteText(node: DataNode, rewrite: (text: string) => string): DataNode {
+  const { value, children, line } = node;
+  if (!children) return typeof value === 'string' ? { ...node, value: rewrite(value) } : node;
+  const entries = [...children].map(([key, child]) => [rewrite(key), rewriteText(child, rewrite)] as const);
+  const items = entries.map(([, child]) => child);
+  return { ...node, ...(Array.isArray(value) ? listNode(items, line) : mapNode(new Map(entries), line)) };
+}
+
 const MAX_VALUES = 10_000;
 
 /** Plain data as nodes. `linesOf` gives the keys of a map or list as they were written, each with its line. */

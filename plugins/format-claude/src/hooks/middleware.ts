@@ -1,12 +1,4 @@
-import {
-  TroupeError,
-  type Gate,
-  type Middleware,
-  type Run,
-  type ToolCall,
-  type ToolResult,
-  type Verdict,
-} from '@troupejs/core';
+import type { Gate, Middleware, Run, ToolCall, ToolResult, Verdict } from '@troupejs/core';
 import { textOf } from '@troupejs/kit/text';
 import { SYNONYMS } from '../vocabulary.ts';
 import type { Outcome } from './execute.ts';
@@ -33,12 +25,6 @@ export const hookGate: Gate = {
 export const hookMiddleware: Middleware = {
   name: 'hooks',
   honours: ['hooks'],
-  run(run, next) {
-    const guard = hooksOf(run.agent).find(({ event, trusted }) => event === 'PreToolUse' && !trusted);
-    if (!guard) return next();
-    const message = `${run.agent.id} does not run without its PreToolUse hook (${run.agent.source.path}), which may be its only guard. Approve the hook with "troupe trust".`;
-    throw new TroupeError('untrusted-hook', message);
-  },
   async tool(requested, run, next) {
     if (hooksOf(run.agent).length === 0 || requested.malformed !== undefined) return next(requested);
     const { verdicts, started } = stateOf(run);

@@ -1,0 +1,30 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { addFormat } from '@troupejs/kit/formats';
+import { autoMode } from './auto.ts';
+import { readCommands } from './commands.ts';
+import { loadAgents } from './load.ts';
+import { attachRules } from './rules/attach.ts';
+import { readRules, standingRules } from './rules/read.ts';
+import { ambiguityGate, readServers } from './servers.ts';
+import { setupReader, skillFolders } from './setup.ts';
+import { vocabulary } from './vocabulary.ts';
+
+export default {
+  name: 'format-firebender',
+  apiVersion: API_VERSION,
+  setup(host) {
+    const readSetup = setupReader();
+    addFormat(host, {
+      name: 'firebender',
+      vocabulary,
+      agents: async (reader) => loadAgents(await readSetup(reader)),
+      servers: async (reader) => readServers(await readSetup(reader)),
+      skills: skillFolders,
+      instructions: async (reader) => standingRules(await readRules(await readSetup(reader))),
+      commands: async (reader) => readCommands(await readSetup(reader)),
+    });
+    host.add(slots.middleware, () => autoMode);
+    host.add(slots.middleware, () => attachRules);
+    host.add(slots.gate, () => ambiguityGate);
+  },
+} satisfies Plugin;

@@ -1,0 +1,104 @@
+import { realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { PermissionLayer } from '@troupejs/kit/contracts';
+import { askInsteadOf, identify, ServerNames, slugOf, ToolNames, types, warnOfNamesakes } from '@troupejs/kit/formats';
+import type { Field, FormatAgents, FormatReader, FoundAgent, Place } from '@troupejs/kit/formats';
+import { KEYS, readAgent, type Context } from './agent.ts';
+import { readModes } from './builtins.ts';
+import { readRules } from './rules/read.ts';
+import { itemsOf, placeOf, type ConfiguredHome, type Setup } from './setup.ts';
+import { GROUPS, TOOLS } from './vocabulary.ts';
+
+interface Candidate {
+  readonly place: Place;
+  readonly listedAt?: Field;
+}
+
+export async function loadAgents(setup: Setup): Promise<FormatAgents> {
+  const { reader, homes } = setup;
+  const context: Context = {
+    toolNames: new ToolNames(TOOLS, reader.services),
+    serverNames: new ServerNames(reader.services),
+    layers: homes.map((home) => ignoreLayer(home, reader.environment.projectRoot)).filter((layer) => layer.length > 0),
+    fileRules: (await readRules(setup)).filter(({ globs }) => globs !== undefined),
+  };
+  // A file that both reach counts as the user's, which needs no trust.
+  const seen = new Set<string>();
+  const isNew = ({ place }: Candidate): boolean => seen.size < seen.add(realOrSame(place.path)).size;
+  const candidatesOf = (scope: Place['scope']): Candidate[] =>
+    homes
+      .filter((home) => home.scope === scope)
+      .flatMap((home) => candidatesIn(home, reader))
+      .filter(isNew);
+  const [personal, shared] = [candidatesOf('user'), candidatesOf('project')];
+
+  const project = warnOfNamesakes(await readFiles(shared, new Set(), reader, context));
+  const user = warnOfNamesakes(await readFiles(personal, new Set(project.map(({ id }) => id)), reader, context));
+  return { agents: [...project, ...user, ...(await readModes(reader, context))] };
+}
+
+function candidatesIn(home: ConfiguredHome, reader: FormatReader): Candidate[] {
+  const listed = itemsOf(home.config.get('agents')).flatMap((listedAt) => {
+    const path = listedAt.lenient(types.text);
+    return path === undefined ? [] : { place: placeOf(path, home, reader), listedAt };
+  });
+  return [
+    ...listed,
+    ...reader.scan({ path: join(home.folder, 'agents'), scope: home.scope }, '.md').map((place) => ({ place })),
+  ];
+}
+
+/** An agent whose id is `taken` by the project's stays usable, under a name that shows its scope. */
+async function readFiles(
+  candidates: readonly Candidate[],
+  taken: ReadonlySet<string>,
+  reader: FormatReader,
+  context: Context,
+): Promise<FoundAgent[]> {
+  const found: FoundAgent[] = [];
+  for (const { place, listedAt } of candidates) {
+    const markdown = await reader.markdown(place, KEYS);
+    if (!markdown) listedAt?.warn('missing-file', `${place.path} does not exist. Correct the path, or remove it.`);
+    if (!markdown || (!listedAt && !markdown.fields.exists && /^readme\./i.test(basename(place.path)))) continue;
+    const { fields: file } = markdown;
+    const written =
+      file.failure === undefined ? file.get('name').required(types.label) : types.label.read(file.get('name').value);
+    const name = written ?? basename(place.path).replace(/\.md$/i, '');
+    const identity = identify(
+      'firebender',
+      taken.has(`firebender:${slugOf(name)}`) ? `${name} (personal)` : name,
+      file,
+    );
+    found.push({ agent: await readAgent(identity, markdown, context), file });
+  }
+  return found;
+}
+
+/**
+ * `ignore` binds the tools that bring files into the context, and not the terminal or MCP.
+ * Each file has a layer of its own, so that a project's `!pattern` cannot lift the user's.
+ */
+function ignoreLayer({ config, base, scope }: ConfiguredHome, projectRoot: string): PermissionLayer {
+  if (config.failure !== undefined) return askInsteadOf(config);
+  return itemsOf(config.get('ignore')).flatMap((item) => {
+    const text = item.lenient(types.text);
+    if (text === undefined) return [];
+    const subject = {
+      type: 'gitignore',
+      pattern: text.replace(/^!/, ''),
+      base: scope === 'project' ? base : projectRoot,
+    } as const;
+    const decision = text.startsWith('!') ? 'defer' : 'deny';
+    return GROUPS.read.map(
+      (tool) => ({ decision, tool, effect: 'read', subject, text: `ignore "${text}"`, origin: item.origin }) as const,
+    );
+  });
+}
+
+function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}

@@ -1,0 +1,25 @@
+import type { Middleware } from '@troupejs/core';
+
+/** Neither sets a key, so each is a copy of whatever starts it. */
+export const BUILTINS = {
+  main: 'The general agent, with every tool.',
+  agent: 'A copy of the agent that starts it.',
+};
+
+/** Tools, servers, model and mode are inherited as data. A prompt is not, so it is handed over here. */
+export const copyStarter: Middleware = {
+  name: 'fx-builtins',
+  run({ agent, parent }, next) {
+    if (!parent || agent.source.format !== 'fx' || agent.source.scope !== 'builtin') return next();
+    const { prompt, promptMode, permissions = [] } = parent.agent;
+    const own = agent.prompt.trim();
+    return next({
+      agent: {
+        ...agent,
+        promptMode,
+        prompt: own ? `${prompt}\n\n${own}` : prompt,
+        permissions: [...permissions, ...(agent.permissions ?? [])],
+      },
+    });
+  },
+};

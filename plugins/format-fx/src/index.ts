@@ -1,0 +1,31 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { agentFlagSlot } from '@troupejs/kit/contracts';
+import { addFormat } from '@troupejs/kit/formats';
+import { copyStarter } from './builtins.ts';
+import { profileFlag } from './flag.ts';
+import { loadAgents } from './load.ts';
+import { readServers } from './servers.ts';
+import { readInstructions, readSetup, skillFolders, type FxOptions } from './setup.ts';
+import { vocabulary } from './vocabulary.ts';
+
+export default {
+  name: 'format-fx',
+  apiVersion: API_VERSION,
+  options: {
+    type: 'object',
+    properties: { mods: { type: 'array', items: { type: 'string', pattern: '^\\w[\\w.-]*$' } } },
+    additionalProperties: false,
+  },
+  setup(host, options) {
+    addFormat(host, {
+      name: 'fx',
+      vocabulary,
+      agents: async (reader) => loadAgents(await readSetup(reader, options)),
+      servers: readServers,
+      skills: skillFolders,
+      instructions: readInstructions,
+    });
+    host.add(agentFlagSlot, () => profileFlag);
+    host.add(slots.middleware, () => copyStarter);
+  },
+} satisfies Plugin<FxOptions>;

@@ -1,0 +1,44 @@
+import { join } from 'node:path';
+import type { Field, FormatReader, Instructions, SkillFolders } from '@troupejs/kit/formats';
+
+export interface FxOptions {
+  /** The folders under `~/.fx/mods` that are enabled. */
+  readonly mods?: readonly string[];
+}
+
+/** What every part of this format starts from. */
+export interface Setup {
+  readonly reader: FormatReader;
+  readonly options: FxOptions;
+  /** The user's settings for this workspace, then those for all. */
+  readonly settings: readonly Field[];
+  /** The workspace's `.fx.json`, which never sets a model or permissions. */
+  readonly workspace?: Field;
+}
+
+export function userPath({ environment }: FormatReader, ...parts: string[]): string {
+  return join(environment.home, '.fx', ...parts);
+}
+
+export async function readSetup(reader: FormatReader, options: FxOptions): Promise<Setup> {
+  const { cwd, projectRoot } = reader.environment;
+  const file = await reader.json({ path: userPath(reader, 'settings.json'), scope: 'user' });
+  const workspace = await reader.json({ path: join(projectRoot, '.fx.json'), scope: 'project' });
+  return { reader, options, settings: file ? [file.get('workspaces').get(cwd, projectRoot), file] : [], workspace };
+}
+
+export function skillFolders(reader: FormatReader): SkillFolders {
+  const { projectRoot, home } = reader.environment;
+  const shared = ['.claude/skills', '.agents/skills'];
+  return [
+    ...['.fx/skills', 'skills', ...shared].map((path) => ({
+      path: join(projectRoot, path),
+      scope: 'project' as const,
+    })),
+    ...['.fx/skills', ...shared].map((path) => ({ path: join(home, path), scope: 'user' as const })),
+  ];
+}
+
+export function readInstructions(reader: FormatReader): Instructions {
+  return reader.instructions({ path: userPath(reader, 'AGENTS.md'), scope: 'user' });
+}

@@ -1,0 +1,24 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { addFormat } from '@troupejs/kit/formats';
+import { doomLoopGate } from './doom-loop.ts';
+import { loadAgents } from './load.ts';
+import { readServers } from './servers.ts';
+import { readInstructions, readSetup, skillFolders, type OpenCodeOptions } from './setup.ts';
+import { vocabulary } from './vocabulary.ts';
+
+export default {
+  name: 'format-opencode',
+  apiVersion: API_VERSION,
+  options: { type: 'object', properties: { managedFolder: { type: 'string' } }, additionalProperties: false },
+  setup(host, options) {
+    addFormat(host, {
+      name: 'opencode',
+      vocabulary,
+      agents: async (reader) => loadAgents(await readSetup(reader, options)),
+      servers: async (reader) => readServers(await readSetup(reader, options)),
+      skills: skillFolders,
+      instructions: readInstructions,
+    });
+    host.add(slots.gate, () => doomLoopGate);
+  },
+} satisfies Plugin<OpenCodeOptions>;
