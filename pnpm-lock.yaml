@@ -255,6 +255,15 @@ importers:
       '@troupejs/format-claude':
         specifier: workspace:^
         version: link:../../plugins/format-claude
+      '@troupejs/format-firebender':
+        specifier: workspace:^
+        version: link:../../plugins/format-firebender
+      '@troupejs/format-fx':
+        specifier: workspace:^
+        version: link:../../plugins/format-fx
+      '@troupejs/format-opencode':
+        specifier: workspace:^
+        version: link:../../plugins/format-opencode
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../kit
@@ -427,6 +436,39 @@ importers:
         version: link:../../packages/core
 
   plugins/format-claude:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-firebender:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-fx:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-opencode:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
