@@ -1,0 +1,18 @@
+import { defineSlot, type Environment, type PluginUse, type Runtime } from '@troupejs/core';
+
+export interface OtherRuntime {
+  /** A copy or another revision of this project. */
+  readonly projectRoot: string;
+  readonly env: Environment['env'];
+  /** Besides those of this runtime. */
+  readonly plugins?: readonly PluginUse[];
+  /**
+   * `same`: what the user approved for this project holds there too.
+   * `preview`: everything is read as if it were trusted, except what `actsAtOnce`, and all of it is `held` to be shown.
+   * A preview must start no run.
+   */
+  readonly trust: 'same' | 'preview';
+}
+
+/** Makes a runtime with this one's plugins for another folder. Close it when done. */
+export const runtimeFactorySlot = defineSlot<(options: OtherRuntime) => Promise<Runtime>>('runtimeFactory');

@@ -1,0 +1,19 @@
+// Builds the CLI when npm installs this repository from its git URL or in a clone. pnpm runs this too, and has nothing to do.
+import { spawnSync } from 'node:child_process';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+
+const GUARD = 'TROUPE_PREPARING';
+/** The outer npm's own switches, which would otherwise redirect the install that runs inside it. */
+const OUTER_SWITCH = /^npm_config_(global|location|prefix|force|package|call)$/i;
+
+const isWanted = process.env.npm_config_user_agent?.startsWith('npm/') && !process.env[GUARD];
+if (isWanted) {
+  const modules = join(import.meta.dirname, '../node_modules');
+  // pnpm cannot adopt a folder that npm laid out.
+  if (!existsSync(join(modules, '.modules.yaml'))) rmSync(modules, { recursive: true, force: true });
+  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !OUTER_SWITCH.test(name)));
+  const setup = join(import.meta.dirname, 'setup.js');
+  const { status } = spawnSync(process.execPath, [setup], { env: { ...env, [GUARD]: '1' }, stdio: ['ignore', 2, 2] });
+  process.exitCode = status ?? 1;
+}
