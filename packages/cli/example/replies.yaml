@@ -2,7 +2,8 @@
 planner:
   - calls:
       - name: task
-        input: { subagent_type: tester, description: Find the failing test, prompt: Run the tests and report what fails. }
+        input:
+          { subagent_type: tester, description: Find the failing test, prompt: Run the tests and report what fails. }
   - calls:
       - name: task
         input:
@@ -11,7 +12,8 @@ planner:
           prompt: split(1000, 3) in src/split.js gives [333, 333, 333], and should give [334, 333, 333].
   - calls:
       - name: task
-        input: { subagent_type: tester, description: Run the tests again, prompt: Run the tests again., task_id: tester-1 }
+        input:
+          { subagent_type: tester, description: Run the tests again, prompt: Run the tests again., task_id: tester-1 }
       - name: task
         input: { subagent_type: reviewer, description: Review the fix, prompt: Review the change to src/split.js. }
   - split() dropped the remainder, and now gives those cents to the first shares. The tests pass, and the reviewer agrees.

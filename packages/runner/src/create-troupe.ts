@@ -1,17 +1,22 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { API_VERSION, createRuntime, slots, type Plugin, type PluginUse, type Runtime } from '@troupejs/core';
-import { commandSlot, protectedPathsSlot, trustSlot } from '@troupejs/kit/contracts';
-import { loadConfigFiles, mergeSettings } from './config/load.ts';
+import { dirname, join, relative } from 'node:path';
+import { API_VERSION, createRuntime, slots } from '@troupejs/core';
+import type { Environment, Plugin, PluginUse, Runtime } from '@troupejs/core';
+import { commandSlot, protectedPathsSlot, runtimeFactorySlot, trustSlot } from '@troupejs/kit/contracts';
+import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
+import { loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
-import { choosePlugins } from './plugins/choose.ts';
+import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
 import { pluginListCommand } from './plugins/command.ts';
 import { BUILT_IN } from './plugins/first-party.ts';
 import { runCommand } from './run/command.ts';
 import { trustCommand } from './trust/command.ts';
+import { previewTrust, trustInCopy } from './trust/other-folders.ts';
 import { ProjectTrust } from './trust/store.ts';
 import { warnings } from './warnings.ts';
+
+type Place = Omit<Environment, 'settings'>;
 
 export interface TroupeOptions {
   /** Formats, providers and whatever else, besides the tools and services that every runner has. */
@@ -27,28 +32,44 @@ export interface TroupeOptions {
 
 /** A runtime as the command line makes it, with the user's and the project's configuration. Close it when done. */
 export async function createTroupe(options: TroupeOptions = {}): Promise<Runtime> {
-  const { plugins = [], load: specifiers = [], env = { ...process.env } } = options;
+  const { plugins = [], load = [], env = process.env } = options;
   const cwd = realpathSync.native(options.cwd ?? process.cwd());
   const place = { cwd, projectRoot: repositoryRoot(cwd) ?? cwd, home: env.HOME || homedir(), env };
   const trust = new ProjectTrust(place, options.trust ?? false);
-  const files = await loadConfigFiles(place, trust);
-  const { uses, entryFiles } = await choosePlugins([...BUILT_IN, ...plugins], { files, specifiers }, place, trust);
-  const ownFiles = [...files.map(({ path }) => path), ...entryFiles];
-  return createRuntime({ ...place, settings: mergeSettings(files) }, [runner(trust, ownFiles), ...uses]);
+  return assemble(place, trust, (files) =>
+    choosePlugins([...BUILT_IN, ...plugins], { files, specifiers: load }, place, trust),
+  );
 }
 
-function runner(trust: ProjectTrust, ownFiles: readonly string[]): Plugin {
-  return {
+type Choose = (files: readonly ConfigFile[]) => ReturnType<typeof choosePlugins>;
+
+async function assemble(place: Place, trust: Trust, choose: Choose): Promise<Runtime> {
+  const files = await loadConfigFiles(place, trust);
+  const { uses, entryFiles } = await choose(files);
+
+  const forOtherFolder = ({ projectRoot, env, plugins = [], trust: kind }: OtherRuntime): Promise<Runtime> => {
+    const cwd = join(projectRoot, relative(place.projectRoot, place.cwd));
+    const other = { cwd, projectRoot, home: env.HOME || place.home, env };
+    const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
+    return assemble(other, otherTrust, async (otherFiles) => {
+      if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);
+      return { uses: [...uses, ...plugins], entryFiles: [] };
+    });
+  };
+  const runner: Plugin = {
     name: 'runner',
     apiVersion: API_VERSION,
     setup(host) {
       host.add(trustSlot, () => trust);
-      host.add(protectedPathsSlot, () => ownFiles);
+      host.add(runtimeFactorySlot, () => forOtherFolder);
+      host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(slots.loader, defaultLoader);
       host.add(slots.middleware, () => warnings);
-      for (const command of [runCommand, trustCommand(trust), pluginListCommand]) host.add(commandSlot, () => command);
+      const commands = [runCommand, ...(trust instanceof ProjectTrust ? [trustCommand(trust)] : []), pluginListCommand];
+      for (const command of commands) host.add(commandSlot, () => command);
     },
   };
+  return createRuntime({ ...place, settings: mergeSettings(files) }, [runner, ...uses]);
 }
 
 /** Found without git, which would read the repository's own settings. */

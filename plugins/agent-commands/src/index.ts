@@ -27,6 +27,28 @@ const COMMANDS: readonly Command[] = [
     ],
     run: async (context) => (await import('./check/command.ts')).check(context),
   },
+  {
+    name: 'agent diff',
+    summary: 'Compare what the agents can do with a git revision; exit 1 if anything widened',
+    arguments: '<revision>',
+    flags: [
+      json,
+      { flags: '-o, --output <format>', description: 'what goes to stdout', choices: ['text', 'json', 'markdown'] },
+    ],
+    run: async (context) => (await import('./diff/command.ts')).diff(context),
+  },
+  {
+    name: 'agent test',
+    summary: 'Run the scenarios that are kept beside the agents, with no key',
+    arguments: '[scenario...]',
+    flags: [
+      json,
+      { flags: '-o, --output <format>', description: 'what goes to stdout', choices: ['text', 'json', 'junit'] },
+      { flags: '--live', description: 'use the real model in place of the scripted replies' },
+      { flags: '-m, --model <model>', description: 'the model for --live' },
+    ],
+    run: async (context) => (await import('./scenario/command.ts')).test(context),
+  },
 ];
 
 export default {

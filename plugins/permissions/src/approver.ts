@@ -28,7 +28,10 @@ export const approver: Approver = {
         always: grants?.join(', '),
       });
       if (answer.type === 'always') for (const grant of grants ?? []) shared.always.add(grant);
-      if (answer.type !== 'refuse') return { decision: 'allow' } as const;
+      if (answer.type !== 'refuse') {
+        run.emit({ type: 'custom', name: 'approved', data: { callId: call.id, tool: call.tool.name } });
+        return { decision: 'allow' } as const;
+      }
       return {
         decision: 'deny',
         reason: `The user refused${answer.reason ? `: ${answer.reason}` : ' this call.'}`,

@@ -1,5 +1,5 @@
 import { join, relative, sep } from 'node:path';
-import { matchesWildcard, runtimeSlot, type Run } from '@troupejs/core';
+import { matchesWildcard, runtimeSlot, type Catalog, type Run, type Services } from '@troupejs/core';
 import { PROTECTED_NAMES, protectedPathsSlot } from '@troupejs/kit/contracts';
 import { isInside, realPathOf, troupeFolder } from '@troupejs/kit/files';
 
@@ -8,7 +8,6 @@ const NOTES = /\/(\.claude\/agent-memory(-local)?|\.opencode\/plans)\/.+\.md$/;
 
 /** Whether writing here would change what agents may do, or what runs by itself. */
 export async function isProtected(paths: readonly string[], run: Run): Promise<boolean> {
-  const { environment } = run.services;
   const lower = paths.map((path) => path.toLowerCase());
   if (lower.every((path) => NOTES.test(path))) return false;
   const belowWorkspace = paths.map((path) =>
@@ -17,16 +16,28 @@ export async function isProtected(paths: readonly string[], run: Run): Promise<b
   if (belowWorkspace.some((path) => PROTECTED_NAMES.some((name) => matchesWildcard(`*/${name}/*`, `${path}/`))))
     return true;
 
-  // Any of them may be a link to a place with an innocent name.
-  const { entries } = await run.services.get(runtimeSlot).agents.latest();
-  const known = [
-    ...PROTECTED_NAMES.map((name) => join(environment.projectRoot, name)),
-    ...entries.flatMap(({ agent }) => agent.source.path ?? []),
-    ...run.services.all(protectedPathsSlot).flat(),
-    troupeFolder('config', environment),
-  ];
-  const real = await Promise.all(known.map((path) => realPathOf(path).catch(() => path)));
-  return real.some((place) => lower.some((path) => isInside(place.toLowerCase(), path)));
+  const places = await realPlaces(await run.services.get(runtimeSlot).agents.latest(), run.services);
+  return places.some((place) => lower.some((path) => isInside(place, path)));
+}
+
+const placesByCatalog = new WeakMap<Catalog, Promise<string[]>>();
+
+/** Any protected file may be a link to a place with an innocent name. They are followed once for each reading of the agents. */
+function realPlaces(catalog: Catalog, services: Services): Promise<string[]> {
+  const follow = async (path: string): Promise<string> => (await realPathOf(path).catch(() => path)).toLowerCase();
+  const { environment } = services;
+  const places =
+    placesByCatalog.get(catalog) ??
+    Promise.all(
+      [
+        ...PROTECTED_NAMES.map((name) => join(environment.projectRoot, name)),
+        ...catalog.entries.flatMap(({ agent }) => agent.source.path ?? []),
+        ...services.all(protectedPathsSlot).flat(),
+        troupeFolder('config', environment),
+      ].map(follow),
+    );
+  placesByCatalog.set(catalog, places);
+  return places;
 }
 
 const stateFolders = new WeakMap<object, Promise<string>>();

@@ -7,6 +7,7 @@ import type { Script, ScriptedReply } from './script.ts';
 /** A provider that plays the script which `scriptFor` gives for a model's id. Nothing ever falls back to it. */
 export function createScriptProvider(scriptFor: (id: string) => Script | Promise<Script>, name = 'script'): Provider {
   const played = new Map<string, number>();
+  const conversations = new Map<string, string[]>();
   return {
     name,
     resolve: (wanted, selected) => (sizeOf(wanted) ? selected : undefined),
@@ -16,18 +17,22 @@ export function createScriptProvider(scriptFor: (id: string) => Script | Promise
       const key = `${request.session} ${speaker}`;
       const turn = played.get(key) ?? 0;
       played.set(key, turn + 1);
-      const reply = repliesFor(await scriptFor(request.model.id), request)[turn];
+      const earlier = conversations.get(speaker) ?? [];
+      if (turn === 0) conversations.set(speaker, [...earlier, request.session]);
+      const ordinal = (turn === 0 ? earlier.length : earlier.indexOf(request.session)) + 1;
+      const reply = repliesFor(await scriptFor(request.model.id), request, ordinal)[turn];
       if (reply !== undefined) return yield* play(reply, request.signal);
       throw new ModelError('final', `${request.model.name} has no reply ${turn + 1} for ${speaker}. Add one.`);
     },
   };
 }
 
-function repliesFor(script: Script, { agent, purpose }: ModelRequest): readonly ScriptedReply[] {
+function repliesFor(script: Script, { agent, purpose }: ModelRequest, ordinal: number): readonly ScriptedReply[] {
   const lists = new Map<string, readonly ScriptedReply[]>(
     Array.isArray(script) ? [['*', script]] : Object.entries(script),
   );
-  const keys = purpose === undefined ? [agent, agent.slice(agent.indexOf(':') + 1), '*'] : [purpose];
+  const names = [agent, agent.slice(agent.indexOf(':') + 1)];
+  const keys = purpose === undefined ? [...names.map((each) => `${each}#${ordinal}`), ...names, '*'] : [purpose];
   return keys.map((key) => lists.get(key)).find(Boolean) ?? [];
 }
 

@@ -1,6 +1,6 @@
 import { messageOf, ModelError } from '@troupejs/core';
 import { readTextFile } from '@troupejs/kit/files';
-import { JSON_SCHEMA, load } from 'js-yaml';
+import { parseYaml } from '@troupejs/kit/frontmatter';
 import { en } from 'zod/locales';
 import * as z from 'zod/mini';
 import type { Script } from './script.ts';
@@ -26,7 +26,7 @@ export function readScript(path: string): Script {
   try {
     const text = readTextFile(path);
     if (text === undefined) throw new Error('There is no such file. The model is named script/PATH.');
-    const data = load(text, { schema: JSON_SCHEMA });
+    const data = parseYaml(text, 1).value;
     const schema = Array.isArray(data) ? replies : z.record(z.string(), replies);
     const parsed = schema.safeParse(data, { error: en().localeError });
     if (!parsed.success) throw new Error(z.prettifyError(parsed.error));

@@ -18,6 +18,7 @@ export type ScriptedReply =
 
 /**
  * Replies in order: one list for every agent, or a list for each. A key is an agent's id or slug, `*` for any other
- * agent, or the purpose of a side request, such as `summary`. Each conversation starts at the top of its list.
+ * agent, or the purpose of a side request, such as `summary`. Each conversation starts at the top of its list, and
+ * `NAME#2` is a list for the second conversation of that agent alone.
  */
 export type Script = readonly ScriptedReply[] | Readonly<Record<string, readonly ScriptedReply[]>>;

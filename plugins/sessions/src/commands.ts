@@ -3,6 +3,8 @@ import { printer, type CommandContext } from '@troupejs/kit/contracts';
 import { describeCall, oneLine, textOf } from '@troupejs/kit/text';
 import { findSession, listSessions } from './find.ts';
 import { readSession } from './read.ts';
+import type { SessionRecord } from './records.ts';
+import { asScenario } from './scenario.ts';
 import { asMarkdown, headline, transcriptOf, type Transcript } from './transcript.ts';
 
 export async function list(context: CommandContext): Promise<number> {
@@ -17,24 +19,26 @@ export async function list(context: CommandContext): Promise<number> {
 }
 
 export async function show(context: CommandContext): Promise<number> {
-  const transcript = await load(context);
+  const { transcript } = await load(context);
   const print = printer(context);
   if (context.flags.json) return print.json(transcript);
   return print.text([transcript.id, ...outline(transcript), '', ...transcript.messages.flatMap(linesOf)].join('\n'));
 }
 
 export async function exportSession(context: CommandContext): Promise<number> {
-  const transcript = await load(context);
+  const { transcript, records } = await load(context);
   const print = printer(context);
+  if (context.flags.format === 'scenario')
+    return print.text(asScenario(transcript, records, context.runtime.environment));
   return context.flags.format === 'json' ? print.json(transcript) : print.text(asMarkdown(transcript));
 }
 
-async function load(context: CommandContext): Promise<Transcript> {
+async function load(context: CommandContext): Promise<{ transcript: Transcript; records: readonly SessionRecord[] }> {
   const [wanted = 'last'] = context.args;
   const { id, path } = await findSession(wanted === 'last' || wanted, context.runtime.environment);
   const { records, warnings } = await readSession(path);
   for (const warning of warnings) printer(context).warning(warning);
-  return transcriptOf(records, id);
+  return { transcript: transcriptOf(records, id), records };
 }
 
 function outline(transcript: Transcript): string[] {

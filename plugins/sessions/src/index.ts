@@ -22,7 +22,7 @@ const COMMANDS: readonly Command[] = [
     name: 'session export',
     summary: 'Print a whole saved conversation, with its subagents',
     arguments: '[id]',
-    flags: [{ flags: '--format <format>', description: 'what to print', choices: ['markdown', 'json'] }],
+    flags: [{ flags: '--format <format>', description: 'what to print', choices: ['markdown', 'json', 'scenario'] }],
     run: async (context) => (await import('./commands.ts')).exportSession(context),
   },
 ];

@@ -26,9 +26,21 @@ export async function runDemo(context: CommandContext, plugins: readonly Plugin[
       ? `Running on ${model}, your model.`
       : 'The replies are scripted, since no model is configured. The loop, the tools and the permissions are the real ones.',
   );
-  print.text(`An OpenCode planner leads a Firebender tester, a Claude-style implementer and an fx reviewer in ${cwd}\n`);
+  print.text(
+    `An OpenCode planner leads a Firebender tester, a Claude-style implementer and an fx reviewer in ${cwd}\n`,
+  );
 
-  const argv = ['run', '--agent', 'opencode:planner', '--model', model ?? SCRIPTED, '--max-turns', '60', ...APPROVED, TASK];
+  const argv = [
+    'run',
+    '--agent',
+    'opencode:planner',
+    '--model',
+    model ?? SCRIPTED,
+    '--max-turns',
+    '60',
+    ...APPROVED,
+    TASK,
+  ];
   const shown = { stdin: Readable.from([]), stdout: terminal.stdout, stderr: terminal.stdout };
   const exitCode = await runCommandLine(argv, { plugins, cwd, env: runtime.environment.env, terminal: shown, signal });
   if (exitCode !== 0) return exitCode;

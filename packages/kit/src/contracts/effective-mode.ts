@@ -15,6 +15,7 @@ export function effectiveMode(
   return loosened ? own : inherited;
 }
 
-function looseness({ mode, editsOnly }: ModeSetting): number {
+/** Orders modes: the higher, the more goes ahead without asking. */
+export function looseness({ mode, editsOnly }: ModeSetting): number {
   return PERMISSION_MODES.indexOf(mode) - (editsOnly ? 0.5 : 0);
 }

@@ -6,6 +6,7 @@ export * from './mcp.ts';
 export * from './permissions.ts';
 export * from './printer.ts';
 export * from './prompt.ts';
+export * from './runtimes.ts';
 export * from './sandbox.ts';
 export * from './secrets.ts';
 export * from './sessions.ts';

@@ -11,6 +11,8 @@ export interface TrustRequest {
   readonly summary: string;
   /** Whatever else the approval is tied to. When the summary or this changes, it must be approved again. */
   readonly content?: unknown;
+  /** Allowing it runs code or reads outside the project while the files load, and not only later in a run. */
+  readonly actsAtOnce?: boolean;
 }
 
 export interface Trust {

@@ -155,7 +155,8 @@ export class FormatReader {
     if (place.scope !== 'project') return true;
     const open = [realpathSync.native(this.environment.projectRoot), ...this.trustedOutside];
     if (open.some((folder) => isInside(folder, realPath))) return true;
-    if (!this.trusts(place, `read ${realPath}, which is outside the project`)) return false;
+    const summary = `read ${realPath}, which is outside the project`;
+    if (!isTrusted(this.services, { path: place.path, summary, actsAtOnce: true })) return false;
     this.trustedOutside.push(realPath);
     return true;
   }

@@ -10,11 +10,20 @@ export type Git = (...args: string[]) => Promise<string>;
 const SILENCED = { 'core.hooksPath': '/dev/null', 'core.fsmonitor': 'false', 'submodule.recurse': 'false' };
 
 /** git for Troupe's own use in `cwd`, with the hooks, monitors and filters that the repository configures switched off. */
-export async function gitIn(cwd: string, services: Services): Promise<Git> {
+export async function gitIn(
+  cwd: string,
+  services: Services,
+  variables: Readonly<Record<string, string>> = {},
+): Promise<Git> {
   const program = findProgram('git', services.environment);
   if (!program) throw new TroupeError('no-git', 'git is not on the PATH. Install it.');
   const withSettings = (settings: Readonly<Record<string, string>>): Git => {
-    const env = { ...environmentWithoutSecrets(services), ...asVariables(settings), GIT_NO_LAZY_FETCH: '1' };
+    const env = {
+      ...environmentWithoutSecrets(services),
+      ...variables,
+      ...asVariables(settings),
+      GIT_NO_LAZY_FETCH: '1',
+    };
     return async (...args) => {
       try {
         return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 256 * 1024 * 1024 })).stdout;

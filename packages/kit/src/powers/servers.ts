@@ -5,7 +5,8 @@ import { vocabularyOf } from './powers.ts';
 export interface ServerAccess extends Pick<McpServer, 'name' | 'origin' | 'off'> {
   /** The rules that pick single tools of it. Absent when the agent has them all. */
   readonly only?: readonly string[];
-  readonly grantedBy?: Origin;
+  /** The rules that take single tools away from all of them. */
+  readonly except?: readonly string[];
 }
 
 /** The configured MCP servers that an agent can reach, by its rules alone. It starts none. */
@@ -27,11 +28,12 @@ export async function serversOf(agent: AgentDefinition, services: Services): Pro
     const rules = agent.mcp.rules.filter((rule) => matchesWildcard(rule.server ?? '*', name));
     const coversAll = (rule: ToolRule): boolean => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`);
     const last = rules.findLastIndex(coversAll);
-    const whole = rules[last];
-    if (whole?.grant ?? agent.mcp.base !== 'none') return { name, origin, off, grantedBy: whole?.origin };
-    const picks = rules.slice(last + 1).filter((rule) => rule.grant && mayStartWith(rule.name ?? '*', prefix));
-    const only = picks.flatMap((rule) => rule.name ?? []);
-    return picks.length > 0 ? { name, origin, off, only, grantedBy: picks[0]?.origin } : [];
+    const singles = (grant: boolean): string[] =>
+      rules
+        .slice(last + 1)
+        .flatMap((rule) => (rule.grant === grant && rule.name && mayStartWith(rule.name, prefix) ? rule.name : []));
+    if (rules[last]?.grant ?? agent.mcp.base !== 'none') return { name, origin, off, except: singles(false) };
+    return singles(true).length > 0 ? { name, origin, off, only: singles(true) } : [];
   });
 }
 

@@ -21,7 +21,8 @@ export async function loadConfigFiles(place: Omit<Environment, 'settings'>, trus
   const path = findConfigFile(foldersUpToRoot(place), PROJECT_FILES);
   if (path === undefined || path === userPath) return files;
   const text = readTextFile(path, { within: place.projectRoot }) ?? '';
-  if (/\.[mc]?js$/.test(path) && !trust.allows({ path, summary: 'run this file as code', content: text })) return files;
+  const asCode = { path, summary: 'run this file as code', content: text, actsAtOnce: true };
+  if (/\.[mc]?js$/.test(path) && !trust.allows(asCode)) return files;
   const allows = (summary: string, content?: unknown): boolean => trust.allows({ path, summary, content });
   return [...files, { path, scope: 'project', config: admitProjectConfig(await parse(path, text), user, allows) }];
 }

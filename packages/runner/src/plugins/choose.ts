@@ -50,6 +50,19 @@ export async function choosePlugins(
   return { uses: [...chosen].filter(([, options]) => options !== false), entryFiles };
 }
 
+/** Puts what these files say about plugins on record, and loads nothing. */
+export function holdPluginWishes(files: readonly ConfigFile[], trust: Trust): void {
+  for (const file of files) {
+    for (const { specifier, setting } of mentionsIn(file)) {
+      trust.allows({
+        path: file.path,
+        summary: `${setting ? 'use' : 'switch off'} the plugin ${specifier}`,
+        content: setting,
+      });
+    }
+  }
+}
+
 function mentionsIn(file: ConfigFile): Mention[] {
   const { plugins = [] } = file.config;
   const entries = Array.isArray(plugins) ? plugins.map((name) => [name, true] as const) : Object.entries(plugins);

@@ -1,0 +1,116 @@
+import { capabilitiesOf, type AgentDefinition, type Tool } from '@troupejs/core';
+import { effectiveMode, looseness, type ModeSetting } from '@troupejs/kit/contracts';
+import { asItRuns, powersOf, serversOf, type Powers } from '@troupejs/kit/powers';
+import { reachOf } from './reach.ts';
+import { inWords, missingFrom, type Change, type Side } from './side.ts';
+import { compareVerdicts } from './verdicts.ts';
+
+type Finding = Omit<Change, 'direction'>;
+
+const ANY_MCP_TOOL: Tool = { name: 'mcp', description: '', parameters: {}, can: ['mcp'], run: () => '' };
+
+/** Every way in which `after` can do more or less than `before`. The two may be of different formats. */
+export async function compareAgents(before: Side, after: Side): Promise<Change[]> {
+  const [old, now] = [powersOf(before.agent, before.runtime), powersOf(after.agent, after.runtime)];
+  const shared = now.tools.filter(({ name }) => old.tools.some((tool) => tool.name === name));
+  const mcp = old.can.includes('mcp') && now.can.includes('mcp') ? [ANY_MCP_TOOL] : [];
+  const gains = await surplus(after, before, 'gains');
+  const losses = await surplus(before, after, 'loses');
+  return [
+    ...gains.map((finding): Change => ({ ...finding, direction: 'wider' })),
+    ...losses.map((finding): Change => ({ ...finding, direction: 'narrower' })),
+    ...compareSafeguards(before, after),
+    ...(await compareVerdicts(before, after, [...shared, ...mcp])),
+  ];
+}
+
+/** What one side has and the other lacks. */
+async function surplus(side: Side, other: Side, verb: 'gains' | 'loses'): Promise<Finding[]> {
+  const [mine, theirs] = [powersOf(side.agent, side.runtime), powersOf(other.agent, other.runtime)];
+  const can = missingFrom(theirs.can, mine.can).sort();
+  const [reach, otherReach] = [reachOf(side), reachOf(other)];
+  const through = [...reach.through].filter(([each]) => !theirs.can.includes(each) && !otherReach.through.has(each));
+  const chains = new Map(
+    through.map(([, chain]) => [chain.join(' → '), through.filter(([, same]) => same.join() === chain.join())]),
+  );
+  // An agent that only one side has is reported for itself, and not again for each that can call it.
+  const known = new Set(other.catalog.entries.flatMap(({ status, agent }) => (status === 'loaded' ? agent.id : [])));
+  const idsOf = (agents: readonly AgentDefinition[]): string[] =>
+    agents.map(({ id }) => id).filter((id) => known.has(id));
+  const delegates = missingFrom(idsOf(otherReach.delegates), idsOf(reach.delegates));
+
+  const lists: [Change['kind'], string, readonly string[]][] = [
+    ['capability', verb, can],
+    ['tool', `${verb} the use of`, toolsBeyond(mine, theirs, can)],
+    ['server', verb, await serversBeyond(side, other)],
+    [
+      'delegation',
+      verb,
+      [...chains].map(([chain, list]) => `${inWords(list.map(([each]) => each).sort())} through ${chain}`),
+    ],
+    ['delegation', verb === 'gains' ? 'can now call' : 'can no longer call', delegates],
+  ];
+  return lists.flatMap(([kind, lead, items]) => (items.length > 0 ? { kind, text: `${lead} ${inWords(items)}` } : []));
+}
+
+/** Tools that touch something, and that a whole new capability does not already account for. */
+function toolsBeyond(mine: Powers, theirs: Powers, newCapabilities: readonly string[]): string[] {
+  const counts = (tool: Tool): boolean =>
+    !theirs.tools.some(({ name }) => name === tool.name) &&
+    capabilitiesOf(tool).some((can) => mine.can.includes(can)) &&
+    !capabilitiesOf(tool).some((can) => newCapabilities.includes(can));
+  return mine.offered.filter(({ tools }) => tools.some(counts)).map(({ name }) => name);
+}
+
+async function serversBeyond(side: Side, other: Side): Promise<string[]> {
+  const usable = async ({ agent, runtime }: Side): ReturnType<typeof serversOf> =>
+    (await serversOf(asItRuns(agent), runtime)).filter(({ off }) => off !== 'disabled');
+  const theirs = await usable(other);
+  return (await usable(side)).flatMap(({ name, only, except = [] }) => {
+    const same = theirs.find((server) => server.name === name);
+    if (!same) return `the MCP server ${name}`;
+    if (same.only) return only ? missingFrom(same.only, only) : `every tool of the MCP server ${name}`;
+    return only ? [] : missingFrom(except, same.except ?? []);
+  });
+}
+
+function compareSafeguards(before: Side, after: Side): Change[] {
+  const [old, now] = [asItRuns(before.agent), asItRuns(after.agent)];
+  const changes: Change[] = [];
+  const note = (kind: Change['kind'], from: number, to: number, wider: string, narrower: string): void => {
+    if (from !== to)
+      changes.push(
+        to > from ? { direction: 'wider', kind, text: wider } : { direction: 'narrower', kind, text: narrower },
+      );
+  };
+  const [oldMode, newMode] = [modeOf(before), modeOf(after)];
+  const modes = `${newMode.mode}, where it had ${oldMode.mode}`;
+  note('mode', looseness(oldMode), looseness(newMode), `has a looser mode: ${modes}`, `has a stricter mode: ${modes}`);
+  const turns = `${now.maxTurns ?? 'unlimited'} turns, where it had ${old.maxTurns ?? 'no limit'}`;
+  note('limit', old.maxTurns ?? Infinity, now.maxTurns ?? Infinity, `gets ${turns}`, `gets ${turns}`);
+  note(
+    'limit',
+    Number(!old.isolation),
+    Number(!now.isolation),
+    'no longer works in a worktree',
+    'now works in a worktree',
+  );
+
+  // A hook runs a command, and may be a guard. Either way, a person should look.
+  const hooksOf = ({ automation = [] }: AgentDefinition): string[] =>
+    automation.map(({ when, command }) => `${when}: ${command}`);
+  const gained = missingFrom(hooksOf(old), hooksOf(now)).map((hook) => `gains the hook ${hook}`);
+  const lost = missingFrom(hooksOf(now), hooksOf(old)).map(
+    (hook) => `loses the hook ${hook}, which may have been a guard`,
+  );
+  return [...changes, ...[...gained, ...lost].map((text): Change => ({ direction: 'wider', kind: 'hook', text }))];
+}
+
+function modeOf({ agent, runtime }: Side): ModeSetting {
+  return effectiveMode({
+    agent: asItRuns(agent),
+    parent: undefined,
+    services: runtime,
+    root: { request: { prompt: '' } },
+  });
+}
