@@ -1,0 +1,15 @@
+import { test } from '@jest/globals';
+import { loaderConformance } from '@troupejs/testing';
+import plugin from '../src/index.ts';
+import { agentFile } from './support.ts';
+
+const checks = loaderConformance({
+  plugins: [plugin],
+  format: 'firebender',
+  path: (name) => `.firebender/agents/${name}.md`,
+  reader: (name) => agentFile('tools: read', name),
+  writer: (name) => agentFile('tools: edit', name),
+  broken: (name) => agentFile('tools: 7', name),
+});
+
+for (const { name, run } of checks) test(name, run);
