@@ -4,6 +4,7 @@ import formatClaude from '@troupejs/format-claude';
 import formatFirebender from '@troupejs/format-firebender';
 import formatFx from '@troupejs/format-fx';
 import formatOpencode from '@troupejs/format-opencode';
+import mcp from '@troupejs/mcp';
 import providerAnthropic from '@troupejs/provider-anthropic';
 import providerCompatible from '@troupejs/provider-compatible';
 import providerGoogle from '@troupejs/provider-google';
@@ -24,5 +25,6 @@ export const PLUGINS: readonly Plugin[] = [
   providerCompatible,
 
   // Bridges
+  mcp,
   sandbox,
 ];

@@ -39,3 +39,21 @@ export interface McpCatalogue {
 }
 
 export const mcpCatalogueSlot = defineSlot<McpCatalogue>('mcpCatalogue');
+
+/** One server as it is now. It holds no secret. */
+export interface McpServerStatus extends Pick<McpServer, 'name' | 'origin'> {
+  /** The transport, with the program or the host. */
+  readonly target: string;
+  /** `idle`: no open conversation uses it. */
+  readonly state: 'idle' | 'starting' | 'ready' | 'failed' | 'needs-login' | 'disabled' | 'untrusted';
+  readonly tools: readonly string[];
+  /** The cause and the next step, for a server that is not working. */
+  readonly problem?: string;
+}
+
+export interface McpStatus {
+  /** Every configured server, and those of running agents. It starts nothing. */
+  list(): Promise<readonly McpServerStatus[]>;
+}
+
+export const mcpStatusSlot = defineSlot<McpStatus>('mcpStatus');

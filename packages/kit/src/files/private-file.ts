@@ -19,6 +19,11 @@ export class PrivateFile<Entry> {
     return (this.cached ??= this.read());
   }
 
+  /** For an entry that another process may have changed. */
+  current(name: string): Entry | undefined {
+    return (this.cached = this.read()).get(name);
+  }
+
   /** `undefined` removes the entry. The file is read afresh, to keep what another process has stored meanwhile. */
   set(name: string, entry: Entry | undefined): Promise<void> {
     const written = this.writing.then(async () => {

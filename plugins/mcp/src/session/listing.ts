@@ -1,0 +1,73 @@
+import type { JsonSchema } from '@troupejs/core';
+import * as z from 'zod/mini';
+
+export interface RemoteTool {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: JsonSchema;
+  /** The server's own claim. */
+  readonly readOnly: boolean;
+}
+
+export interface Listing {
+  /** By name, so that the same tools always make the same prompt. */
+  readonly tools: readonly RemoteTool[];
+  /** Each ends a sentence that starts with the server. */
+  readonly warnings: readonly string[];
+}
+
+const MOST_PAGES = 64;
+const MOST_TOOLS = 1000;
+const LONGEST_DESCRIPTION = 8000;
+
+const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.nullish(z.string()) });
+// Looser than the SDK's, which refuses a whole list for one faulty tool.
+const toolSchema = z.object({
+  name: z.string().check(z.minLength(1)),
+  description: z.nullish(z.string()),
+  inputSchema: z.nullish(z.looseObject({ type: z.optional(z.literal('object')) })),
+  annotations: z.nullish(z.object({ readOnlyHint: z.optional(z.unknown()) })),
+});
+
+export async function listTools(fetchPage: (cursor?: string) => Promise<unknown>): Promise<Listing> {
+  const [tools, warnings] = [new Map<string, RemoteTool>(), new Set<string>()];
+  const cursors: string[] = [];
+  while (tools.size <= MOST_TOOLS) {
+    const page = pageSchema.safeParse(await fetchPage(cursors.at(-1))).data;
+    if (!page) throw new Error('Its answer to tools/list holds no list of tools.');
+    for (const item of page.tools) {
+      const tool = toolSchema.safeParse(item).data;
+      if (tool) tools.set(tool.name, toRemoteTool(tool));
+      else warnings.add(`lists a tool that is not valid, which is left out: ${JSON.stringify(item).slice(0, 80)}`);
+    }
+    const cursor = page.nextCursor;
+    if (typeof cursor !== 'string') break;
+    if (cursors.includes(cursor) || cursors.push(cursor) >= MOST_PAGES) {
+      warnings.add('never ends its list of tools, so some may be missing.');
+      break;
+    }
+  }
+  if (tools.size > MOST_TOOLS) warnings.add(`has more than ${MOST_TOOLS} tools. The rest are left out.`);
+  const kept = [...tools.values()].slice(0, MOST_TOOLS);
+  return { tools: kept.sort((a, b) => (a.name < b.name ? -1 : 1)), warnings: [...warnings] };
+}
+
+function toRemoteTool({ name, description, inputSchema, annotations }: z.infer<typeof toolSchema>): RemoteTool {
+  const text = description?.trim() || name;
+  return {
+    name,
+    description: text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION)} [cut]` : text,
+    parameters: JSON.parse(JSON.stringify({ ...inputSchema, type: 'object' }, withoutForeignPatterns)),
+    readOnly: annotations?.readOnlyHint === true,
+  };
+}
+
+/** A pattern in another language's dialect would fail every call here. The server still checks it. */
+function withoutForeignPatterns(key: string, value: unknown): unknown {
+  try {
+    if (key === 'pattern' && typeof value === 'string') RegExp(value, 'u');
+    return value;
+  } catch {
+    return undefined;
+  }
+}
