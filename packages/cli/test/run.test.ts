@@ -25,22 +25,18 @@ describe('output', () => {
       ['--output', 'json', '--allow', 'write'],
     );
     expect(json()).toEqual({
-      ...{
-        status: 'done',
-        text: 'Done.',
-        session: expect.any(String),
-        agent: 'troupe:default',
-        model: expect.stringMatching(/^script\//),
-      },
-      ...{
-        usage,
-        totalUsage: usage,
-        costUsd: 0.5,
-        filesChanged: ['made.txt'],
-        commands: [],
-        denials: [],
-        children: [],
-      },
+      status: 'done',
+      text: 'Done.',
+      session: expect.any(String),
+      agent: 'troupe:default',
+      model: expect.stringMatching(/^script\//),
+      usage,
+      totalUsage: usage,
+      costUsd: 0.5,
+      filesChanged: ['made.txt'],
+      commands: [],
+      denials: [],
+      children: [],
     });
   });
 

@@ -1,6 +1,7 @@
 import { runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/core';
 import { describeTrustRequest, trustSlot } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
+import { powersOf } from '@troupejs/kit/powers';
 import { perConversation } from '@troupejs/kit/tools';
 
 const alreadySaid = perConversation(() => new Set<string>());
@@ -28,6 +29,16 @@ function loadingProblems({ entries, diagnostics }: Catalog, run: Run): string[] 
   return [...problems, `Did not load: ${rejected.slice(0, 3).join(', ')}${more}. "troupe agent check" says why.`];
 }
 
+const toolsSoFar = perConversation(() => new Map<string, readonly string[]>());
+
+/** The tools that a reload has added since this agent last ran in the conversation. */
+function addedTools({ agent, root, services }: Run): string[] {
+  const now = powersOf(agent, services).offered.map(({ name }) => name);
+  const before = toolsSoFar(root.conversation).get(agent.id) ?? now;
+  toolsSoFar(root.conversation).set(agent.id, now);
+  return now.filter((name) => !before.includes(name));
+}
+
 /** Tells the user, once, what is wrong with the running agent's file and what was skipped for want of trust. */
 export const warnings: Middleware = {
   name: 'warnings',
@@ -35,6 +46,14 @@ export const warnings: Middleware = {
     const catalog = await run.services.get(runtimeSlot).agents.latest();
     for (const message of news(run, loadingProblems(catalog, run))) {
       run.emit({ type: 'notice', severity: 'warning', message });
+    }
+    const added = run.parent ? [] : addedTools(run);
+    if (added.length > 0) {
+      run.emit({
+        type: 'notice',
+        severity: 'warning',
+        message: `${run.agent.id} has changed, and now also has ${added.join(', ')}.`,
+      });
     }
     return next();
   },

@@ -26,5 +26,7 @@ export function admitChild(parent: Run): () => void {
   }
   count.started++;
   count.running++;
-  return () => void count.running--;
+  return () => {
+    count.running--;
+  };
 }

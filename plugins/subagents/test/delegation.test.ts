@@ -30,8 +30,13 @@ test('a parent is offered the agents that it may call, under names that are not 
   const harness = team({
     agents: [
       testAgent('top', { mode: 'primary', permissions: [denyOne] }),
-      ...[child, foreign('child'), testAgent('denied'), testAgent('mode', { delegation: { callable: false } })],
-      ...[builtin('test', 'explore'), builtin('other', 'explore'), builtin('other', 'general')],
+      child,
+      foreign('child'),
+      testAgent('denied'),
+      testAgent('mode', { delegation: { callable: false } }),
+      builtin('test', 'explore'),
+      builtin('other', 'explore'),
+      builtin('other', 'general'),
     ],
     script: {
       top: [

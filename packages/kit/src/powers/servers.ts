@@ -1,4 +1,4 @@
-import { matchesWildcard, type AgentDefinition, type Origin, type Services, type ToolRule } from '@troupejs/core';
+import { matchesWildcard, type AgentDefinition, type Services, type ToolRule } from '@troupejs/core';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/index.ts';
 import { vocabularyOf } from './powers.ts';
 

@@ -11,7 +11,7 @@ export interface Probe {
   /** As in "may now …". */
   readonly doing: string;
   readonly input: Readonly<Record<string, string>>;
-  effectIn(environment: Environment): Effect;
+  readonly effectIn: (environment: Environment) => Effect;
 }
 
 /** Stands for whatever a wildcard matches. No rule spells it out. */
