@@ -43,11 +43,15 @@ describe.each([
       .split('\n')
       .filter(Boolean)
       .map((line) => JSON.parse(line));
-    return { code, stderr, events, workspace };
+    const goOn = () =>
+      troupe(workspace, ['run', '--continue', '-m', `${provider}/scripted`, 'Say it again.'], {
+        env: { LLAMA_KEY: key },
+      });
+    return { code, stderr, events, workspace, goOn };
   }
 
-  test('a Claude-style agent reads, edits and tests code', async () => {
-    const { code, stderr, events, workspace } = await runFixer(await startLlama(FIX, ANSWER));
+  test('a Claude-style agent reads, edits and tests code, and its conversation can be continued', async () => {
+    const { code, stderr, events, workspace, goOn } = await runFixer(await startLlama(FIX, ANSWER));
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
     expect(workspace.read('sum.mjs')).toBe('export const sum = (a, b) => a + b;\n');
     const results = events.filter(({ type }) => type === 'tool-end').map(({ result }) => result.content[0].text);
@@ -64,6 +68,7 @@ describe.each([
       costUsd: null,
     });
     expect(receipt.usage.cached).toBeGreaterThan(receipt.usage.input / 2);
+    expect(await goOn()).toMatchObject({ code: 0, stdout: `${ANSWER}\n` });
   });
 
   test('a prompt too long for the server, and a wrong key, each fail with the cause', async () => {

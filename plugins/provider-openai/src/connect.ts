@@ -1,13 +1,9 @@
-import { createOpenAI } from '@ai-sdk/openai';
+import { OpenAIResponsesLanguageModel } from '@ai-sdk/openai/internal';
 import type { Call, Exchange } from '@troupejs/kit/ai-sdk';
 import { watchEvents } from './events.ts';
 
 export function connect(call: Call): Exchange {
-  const { request, effort, env, options } = call;
-  const account = request.model.provider.name === 'openai' && {
-    organization: env.OPENAI_ORG_ID,
-    project: env.OPENAI_PROJECT_ID,
-  };
+  const { request, effort, options } = call;
   const reasons = Boolean(call.facts.efforts?.length);
   const summarises = reasons && effort !== 'none' && !call.refused('summary');
   const openai = {
@@ -21,7 +17,7 @@ export function connect(call: Call): Exchange {
     instructions: options.prompt.find((message) => message.role === 'system')?.content,
   };
   return {
-    model: createOpenAI({ ...call.connection, ...account }).responses(call.id),
+    model: createModel(call),
     options: {
       prompt: options.prompt.filter(({ role }) => role !== 'system'),
       // Strict mode would refuse any schema with an optional property.
@@ -36,4 +32,24 @@ export function connect(call: Call): Exchange {
     // The service gives a reason only for a response that it did not complete.
     finish: (reply, reason) => (reason && reply.stop === 'end' ? { ...reply, stop: 'length' } : reply),
   };
+}
+
+/** Made directly, as the SDK's Azure provider does: other servers need each message's type, and the factory omits it. */
+function createModel({
+  id,
+  request,
+  env,
+  connection: { apiKey, baseURL = '', headers, fetch },
+}: Call): Exchange['model'] {
+  const account = request.model.provider.name === 'openai' && {
+    'OpenAI-Organization': env.OPENAI_ORG_ID,
+    'OpenAI-Project': env.OPENAI_PROJECT_ID,
+  };
+  return new OpenAIResponsesLanguageModel(id, {
+    provider: 'openai.responses',
+    url: ({ path }) => baseURL.replace(/\/+$/, '') + path,
+    headers: () => ({ Authorization: `Bearer ${apiKey}`, ...account, ...headers }),
+    fetch,
+    explicitMessageItemType: true,
+  });
 }
