@@ -1,6 +1,10 @@
 import type { Diagnostic, Services } from '@troupejs/core';
 import { mcpCatalogueSlot, type McpCatalogue, type McpServer } from '@troupejs/kit/contracts';
 import { expandVariables, FormatReader, readServer, types, type Field } from '@troupejs/kit/formats';
+import { didYouMean } from '@troupejs/kit/text';
+
+// prettier-ignore
+const SHARED_KEYS = ['type', 'command', 'args', 'env', 'environment', 'cwd', 'url', 'headers', 'oauth', 'enabled', 'disabled'];
 
 export interface Configured {
   readonly servers: readonly McpServer[];
@@ -30,16 +34,31 @@ function readOwnServer(reader: FormatReader, field: Field): McpServer {
     includeTools: field.get('includeTools').strict(types.names),
     excludeTools: field.get('excludeTools').strict(types.names),
   };
+  // A misspelt `excludeTools` would otherwise hand out the very tools that it names.
+  const known = [...SHARED_KEYS, ...Object.keys(more)];
+  for (const entry of field.entries().filter(({ key }) => !known.includes(key))) {
+    entry.fail(
+      'unknown-key',
+      `"${entry.trail.join('.')}" is not a setting.${didYouMean(entry.key, known) || ' Remove it.'}`,
+    );
+  }
   return { ...server, ...more, off: field.failure === undefined ? server.off : 'disabled' };
 }
 
-/** Every configuration's servers, with those of `format` first. A name may come more than once. */
+/** Every configuration's servers, with those of `format` first. Two formats may use the same name. */
 export async function loadConfigured(services: Services, format?: string): Promise<Configured> {
   const catalogues = services
     .all(mcpCatalogueSlot)
     .toSorted((a, b) => Number(b.format === format) - Number(a.format === format));
   const loaded = await Promise.all(catalogues.map((catalogue) => catalogue.load()));
-  return { servers: loaded.flatMap((each) => each.servers), diagnostics: loaded.flatMap((each) => each.diagnostics) };
+  return {
+    servers: loaded.flatMap((each) => firstOfEachName(each.servers)),
+    diagnostics: loaded.flatMap((each) => each.diagnostics),
+  };
+}
+
+export function firstOfEachName(servers: readonly McpServer[]): McpServer[] {
+  return servers.filter(({ name }, index) => servers.findIndex((other) => other.name === name) === index);
 }
 
 /** What a server is, whichever file defines it. */

@@ -3,7 +3,7 @@ import { maskSecrets, type McpServer } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { vocabularyOf } from '@troupejs/kit/powers';
 import { perConversation, wireName, withDigest } from '@troupejs/kit/tools';
-import { loadConfigured } from './catalogue.ts';
+import { firstOfEachName, loadConfigured } from './catalogue.ts';
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
 import { SEARCH_TOOL, wasFound } from './search.ts';
@@ -53,9 +53,7 @@ export class ServerTools implements ToolSource {
     // What is inherited is the parent's own server, and never a namesake from the child's format.
     const inherits = mcp.base === 'inherit' || mcp.withinParent;
     const all = [...inline, ...((inherits && run.parent && this.used.get(run.parent)) || []), ...configured];
-    const servers = all
-      .filter(({ name }, index) => all.findIndex((other) => other.name === name) === index)
-      .filter(({ name, off }) => !off && mayUse(run, name));
+    const servers = firstOfEachName(all).filter(({ name, off }) => !off && mayUse(run, name));
     for (const { severity, path = '', message } of diagnostics) {
       const matters = severity === 'error' || servers.some(({ origin }) => origin.path === path);
       if (matters) warn(run, `${displayPath(path, run.services.environment)}: ${message}`);

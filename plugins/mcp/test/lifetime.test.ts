@@ -118,6 +118,12 @@ test('a server that is missing, dead, slow, misconfigured or too new gets a name
   expect(logged(workspace, 'pid').filter(isRunning)).toHaveLength(1);
 });
 
+test('a server whose entry has a misspelt key stays off', async () => {
+  const { run, workspace } = withServers({ s: fixture({}, { excludeTool: ['echo'] }) });
+  expect((await run()).notices).toEqual([expect.stringMatching(/"s.excludeTool" is not a setting.*excludeTools/)]);
+  expect(logged(workspace, 'pid')).toEqual([]);
+});
+
 test('a required server that fails stops the run before any request', async () => {
   const { run, requests } = withServers({ s: { command: 'false', required: true } });
   expect([(await run()).receipt, requests]).toMatchObject([
