@@ -5,7 +5,7 @@ import permissions from '@troupejs/permissions';
 import { call, createHarness, record, testPlugin, type Files } from '@troupejs/testing';
 import toolsFiles from '@troupejs/tools-files';
 
-const REAL = ['read', 'write', 'edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep'];
+const FILE_TOOLS = ['read', 'write', 'edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep'];
 const CAN = {
   shell: ['execute'],
   job_kill: ['execute'],
@@ -19,19 +19,20 @@ const TOUCHES = {
   delegate: ({ agent = 'copy' }) => [{ type: 'delegate', agent }],
 };
 
-/** Every standard tool beside the file tools, as one that answers with the canonical call that it received. */
-const echoes = testPlugin('echoes', (host) => {
-  for (const name of STANDARD_TOOLS.filter((each) => !REAL.includes(each))) {
-    host.add(slots.tool, () => ({
-      name,
-      description: name,
-      parameters: { type: 'object' },
-      can: CAN[name] ?? [],
-      touches: TOUCHES[name],
-      run: (input) => JSON.stringify({ [name]: input }),
-    }));
-  }
-});
+/** Every standard tool that is not `real`, as one that answers with the canonical call that it received. */
+const echoes = (real: readonly string[]) =>
+  testPlugin('echoes', (host) => {
+    for (const name of STANDARD_TOOLS.filter((each) => !real.includes(each))) {
+      host.add(slots.tool, () => ({
+        name,
+        description: name,
+        parameters: { type: 'object' },
+        can: CAN[name] ?? [],
+        touches: TOUCHES[name],
+        run: (input) => JSON.stringify({ [name]: input }),
+      }));
+    }
+  });
 
 /** A third party's tool, which no format has heard of. */
 export const thirdParty = (name: string, can?: Tool['can']) =>
@@ -60,7 +61,11 @@ function mcpTools(pairs: readonly string[], template = 'mcp__{server}__{tool}'):
 }
 
 /** A project under one format, with the real file tools, permissions and system prompt. */
-export async function openProject(format: PluginUse, files: Files, { mcp = [], plugins = [], ...options } = {}) {
+export async function openProject(
+  format: PluginUse,
+  files: Files,
+  { mcp = [], plugins = [], real = [], ...options } = {},
+) {
   const source = testPlugin('mcp-tools', (host) =>
     host.add(slots.toolSource, () => ({ tools: async () => offeredMcp() })),
   );
@@ -69,7 +74,7 @@ export async function openProject(format: PluginUse, files: Files, { mcp = [], p
     ...options,
     files,
     script: options.script ?? next,
-    plugins: [context, permissions, toolsFiles, echoes, source, format, ...plugins],
+    plugins: [context, permissions, toolsFiles, echoes([...FILE_TOOLS, ...real]), source, format, ...plugins],
   });
   const { runtime } = harness;
   const { vocabulary } = runtime.all(slots.loader).find((loader) => loader.format !== 'test');

@@ -18,6 +18,9 @@ describe('a file as people save it', () => {
     ['a heading and blank lines first', `\n# agents/scout.md\n\n${CLEAN}`],
     ['longer fences with spaces after them', CLEAN.replaceAll('---', '-----  ')],
     ['an indented block', CLEAN.replace(/^(?=.)/gm, '    ')],
+    ['invisible characters around a key', CLEAN.replace('tools: ', '\u200Btools:\u00A0')],
+    ['a full-width colon', CLEAN.replace('tools: ', 'tools：')],
+    ['colour codes', CLEAN.replace('tools: Read', '\u001B[32mtools: Read\u001B[0m')],
     ['keys in capitals', CLEAN.replace('tools', 'Tools')],
   ])('with %s reads like the clean one', (_, text) => {
     expect(parse(text)).toMatchObject({
@@ -39,6 +42,14 @@ describe('a file as people save it', () => {
     const { data } = parse(`---\ndescription: ${description}\npermission:\n  edit: deny\n---`);
     expect(data.value).toEqual({ description, permission: { edit: 'deny' } });
     expect(data.children.get('permission').children.get('edit').line).toBe(8);
+  });
+
+  test('a limit with an equals sign, or no space after its colon, is still a limit', () => {
+    expect(parse('---\ndescription: a\ntools = Read\nmaxTurns:3\n---').data.value).toEqual({
+      description: 'a',
+      tools: 'Read',
+      maxTurns: 3,
+    });
   });
 
   test('two rules in a document are not frontmatter', () => {
@@ -131,7 +142,7 @@ test('recovery keeps every restriction as written, or refuses the file', () => {
       );
       if (problems.some(({ severity }) => severity === 'error')) return;
       if (problems.some(({ code }) => code === 'invalid-yaml')) recovered++;
-      for (const { key, value } of fields) if (key) expect(data?.value[key]).toEqual(value);
+      for (const { key, value } of fields.filter((field) => field.key)) expect(data?.value[key]).toEqual(value);
     }),
     { seed: 20, numRuns: 2000 },
   );

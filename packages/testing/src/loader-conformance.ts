@@ -31,6 +31,7 @@ const UNUSABLE: Readonly<Record<string, (path: string, workspace: Workspace, tex
   'an oversized file': (path, workspace, text) => workspace.write({ [path]: text + ' '.repeat(8 * 1024 * 1024) }),
   'a file that is not UTF-8': (path, workspace, text) =>
     workspace.write({ [path]: Buffer.from(`\uFEFF${text}`, 'utf16le') }),
+  'an empty file': (path, workspace) => workspace.write({ [path]: '' }),
   'a pipe': (path) => void execFileSync('mkfifo', [path]),
   'a link loop': (path) => symlinkSync(path, path),
   'a link out of an untrusted project': (path, workspace, text) => {

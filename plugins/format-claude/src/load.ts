@@ -47,7 +47,9 @@ async function readFolder(folder: Place, context: Context): Promise<LoadedAgent[
     if (!markdown) continue;
     const { fields: file } = markdown;
     if (!file.get('name').exists && !isAgentMd(place.path)) {
-      const isResource = agentFolders.some((each) => each !== folder.path && isInside(each, place.path));
+      const isResource =
+        /^readme\./i.test(basename(place.path)) ||
+        agentFolders.some((each) => each !== folder.path && isInside(each, place.path));
       if (isResource || file.failure === undefined) {
         file.dismiss();
         if (!isResource && file.get('description', 'tools').exists) {

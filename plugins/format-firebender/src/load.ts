@@ -44,7 +44,10 @@ function candidatesIn(home: ConfiguredHome, reader: FormatReader): Candidate[] {
   });
   return [
     ...listed,
-    ...reader.scan({ path: join(home.folder, 'agents'), scope: home.scope }, '.md').map((place) => ({ place })),
+    ...reader
+      .scan({ path: join(home.folder, 'agents'), scope: home.scope }, '.md')
+      .filter(({ path }) => !/^readme\./i.test(basename(path)))
+      .map((place) => ({ place })),
   ];
 }
 
@@ -59,7 +62,7 @@ async function readFiles(
   for (const { place, listedAt } of candidates) {
     const markdown = await reader.markdown(place, KEYS);
     if (!markdown) listedAt?.warn('missing-file', `${place.path} does not exist. Correct the path, or remove it.`);
-    if (!markdown || (!listedAt && !markdown.fields.exists && /^readme\./i.test(basename(place.path)))) continue;
+    if (!markdown) continue;
     const { fields: file } = markdown;
     const written =
       file.failure === undefined ? file.get('name').required(types.label) : types.label.read(file.get('name').value);

@@ -25,7 +25,7 @@ export interface Limits {
 }
 
 const SYNONYMS: Readonly<Record<string, string>> = { shell: 'bash', subagent: 'task', apply_patch: 'patch' };
-const GUARDS = ['external_directory', 'doom_loop'];
+export const GUARDS = ['external_directory', 'doom_loop'];
 
 /** `whom` completes "let … do this without asking". */
 export function readLimits(
@@ -98,12 +98,12 @@ function readAllowList(field: Field, names: ToolNames): Switch[] {
 }
 
 function readRules(field: Field, names: ToolNames): KeyedRule[] {
-  return field.isBlank ? [] : readKeyedRules(field).flatMap((rule) => underUsualKey(rule, field, names));
+  return readKeyedRules(field).flatMap((rule) => underUsualKey(rule, field, names));
 }
 
 /** Version 2's ordered list or, as real files also have it, a map that was meant as `permission`. */
 function readPermissions(field: Field, names: ToolNames): KeyedRule[] {
-  if (!field.exists || field.isBlank) return [];
+  if (!field.exists) return [];
   if (!Array.isArray(field.value)) {
     field.warn(
       'foreign-syntax',

@@ -1,11 +1,13 @@
 import { join, relative } from 'node:path';
 import { askInsteadOf, describeRule, isDefinition, readModel, ToolNames, types } from '@troupejs/kit/formats';
 import type { Field, FormatAgents, FormatReader, LoadedAgent, Place } from '@troupejs/kit/formats';
-import { identityOf, mergeAgent, mergeLimits, type Context } from './agent.ts';
+import { identityOf, mergeAgent, type Context } from './agent.ts';
 import { BUILTINS } from './builtins.ts';
+import { layerBuilder } from './layers.ts';
 import { readLimits } from './limits.ts';
 import { KEYS, readPart, type Part } from './part.ts';
 import type { Setup } from './setup.ts';
+import { mergeLimits } from './stacks.ts';
 import { expanded } from './variables.ts';
 import { TOOLS } from './vocabulary.ts';
 
@@ -46,8 +48,8 @@ function readContext(configs: readonly Field[], reader: FormatReader): Context {
   const modelField = lastSet(configs, reader, 'model');
   const model = modelField && readModel(modelField);
   return {
-    environment: reader.environment,
     names,
+    layersOf: layerBuilder(names, reader.environment),
     limits: mergeLimits(shared.map(({ limits }) => limits)),
     layers: shared.flatMap(({ broken }) => (broken ? [askInsteadOf(broken)] : [])),
     model: model ? { name: model, origin: modelField.origin } : undefined,
@@ -64,7 +66,7 @@ function readEntries(config: Field, reader: FormatReader, names: ToolNames): Par
   );
 }
 
-/** In rising precedence, so of two namesakes in one folder the first by path comes last. */
+/** In rising precedence: of two namesakes, the first by path wins. */
 async function readFolders(parent: Place, reader: FormatReader, names: ToolNames): Promise<Part[]> {
   const parts: Part[] = [];
   for (const folder of ['agent', 'agents', 'mode', 'modes']) {

@@ -1,4 +1,4 @@
-import { test } from '@jest/globals';
+import { expect, test } from '@jest/globals';
 import { loaderConformance } from '@troupejs/testing';
 import plugin from '../src/index.ts';
 import { agentFile } from './support.ts';
@@ -12,4 +12,4 @@ const checks = loaderConformance({
   broken: () => agentFile('tools:\n  write: never'),
 });
 
-for (const { name, run } of checks) test(name, run);
+test.each(checks)('$name', ({ run }) => expect(run()).resolves.toBeUndefined());

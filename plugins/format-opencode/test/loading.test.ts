@@ -98,6 +98,7 @@ describe('fields', () => {
     'permission: { bash: perhaps }',
     'permission: { bsah: deny }',
     'permission: "{ edit: deny"',
+    'permission:\nedit: deny',
     'steps: -1',
     'disable: perhaps',
     'prompt: [a]',

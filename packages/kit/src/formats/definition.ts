@@ -21,15 +21,19 @@ export function slugOf(name: string): string {
 
 /** The identity of an agent that `file` defines. */
 export function identify(format: string, name: string, file: Field, slug = slugOf(name)): AgentIdentity {
-  return { id: `${format}:${slug}`, name, source: { ...file.origin, format, scope: file.place.scope } };
+  const { path, line, note } = file.origin;
+  return { id: `${format}:${slug}`, name, source: { format, scope: file.place.scope, path, line, note } };
 }
 
 /** The last step of reading an agent: its definition or, if any field failed, its rejection. */
-export function conclude(identity: AgentIdentity, file: Field, fields: AgentFields): LoadedAgent {
-  const { failure: rejected, ignored, blocked } = file;
-  return rejected === undefined
-    ? { ...identity, ...fields, ignored, blocked: blocked ?? fields.blocked }
-    : { ...identity, rejected };
+export function conclude(
+  identity: AgentIdentity,
+  file: Partial<Pick<Field, 'failure' | 'ignored' | 'blocked'>>,
+  fields: AgentFields,
+): LoadedAgent {
+  const { failure: rejected, ignored, blocked = fields.blocked } = file;
+  // Spreading this many fields is several times slower, which shows with thousands of agents.
+  return rejected === undefined ? Object.assign({}, identity, fields, { ignored, blocked }) : { ...identity, rejected };
 }
 
 /** A model as written. A blank one is as good as none, but a value of another type is not guessed at. */

@@ -13,6 +13,8 @@ export interface Place {
   readonly scope: Scope;
   /** A folder that it must really be in, even in a trusted project. */
   readonly within?: string;
+  /** A scan has found it to be no link, in a folder that may be read. */
+  readonly isVetted?: boolean;
   /** Stands for the path of data that is in no file, such as the name of a variable. */
   readonly note?: string;
 }

@@ -51,7 +51,10 @@ export function readKeyedRules(field: Field): KeyedRule[] {
 }
 
 export function rulesFor(key: string, rules: readonly KeyedRule[]): KeyedRule[] {
-  return rules.filter((rule) => matchesWildcard(rule.key.toLowerCase(), key.toLowerCase()));
+  return rules.filter(
+    (rule) =>
+      rule.key === key || (/[*?A-Z]/.test(rule.key) && matchesWildcard(rule.key.toLowerCase(), key.toLowerCase())),
+  );
 }
 
 export function coversEverything({ pattern = '*' }: KeyedRule): boolean {
@@ -74,14 +77,20 @@ export function keyedLayers(
   { projectRoot, home }: Environment,
 ): PermissionLayer[] {
   const toRule = (rule: KeyedRule, { tool, effect, argument }: RuleTarget): PermissionRule => {
-    const common = { decision: rule.decision, text: describeRule(rule), origin: rule.origin };
+    const { decision, origin } = rule;
     const pattern = expandHome(rule.pattern ?? '*', home);
     const subject: Subject = argument
       ? { type: 'argument', name: argument, pattern }
       : { type: 'wildcard', pattern, base: projectRoot };
     // With both, a lone action is about the tool, and a pattern guards its paths from every tool.
     const reach = tool && effect ? (rule.pattern === undefined ? { tool } : { effect }) : { tool, effect };
-    return { ...common, ...reach, subject: coversEverything(rule) ? undefined : subject };
+    return {
+      decision,
+      origin,
+      text: describeRule(rule),
+      subject: coversEverything(rule) ? undefined : subject,
+      ...reach,
+    };
   };
   return Object.entries(targets)
     .map(([key, target]) => rulesFor(key, rules).flatMap((rule) => [target].flat().map((each) => toRule(rule, each))))

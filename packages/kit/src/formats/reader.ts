@@ -61,15 +61,15 @@ export class FormatReader {
       this.field({ ...folder, path }).warn('needs-trust', message);
       return false;
     };
-    const { paths, problems } = scanFolder(folder.path, { extension, recursive, mayEnter });
+    const { paths, links, problems } = scanFolder(folder.path, { extension, recursive, mayEnter });
     this.logs.push(problems);
-    return paths.map((path) => ({ ...folder, path }));
+    return paths.map((path) => ({ path, scope: folder.scope, within: folder.within, isVetted: !links.has(path) }));
   }
 
   /** Throws an `UnreadableFile`. */
   text(place: Place, maxBytes?: number): string | undefined {
     const { path, scope } = place;
-    const within = place.within ?? (scope === 'project' ? this.environment.projectRoot : undefined);
+    const within = place.within ?? (scope === 'project' && !place.isVetted ? this.environment.projectRoot : undefined);
     try {
       const text = readTextFile(path, { maxBytes, within });
       if (text !== undefined || !isLink(path)) return text;
@@ -98,8 +98,10 @@ export class FormatReader {
   }
 
   async markdown(place: Place, keys: FrontmatterKeys): Promise<MarkdownFile | undefined> {
-    const text = this.tryText(place);
-    if (text === undefined) return undefined;
+    const found = this.tryText(place);
+    if (found === undefined) return undefined;
+    // What a failed save leaves must not pass for an agent without limits.
+    const text = found || new UnreadableFile(place.path, 'it is empty. Fill it in, or remove it.');
     if (typeof text !== 'string') return { fields: this.refused(place, text), body: '', bodyOrigin: {} };
     const { parseFrontmatter } = await (frontmatter ??= import('../frontmatter/index.ts'));
     const { data, body, bodyLine, problems } = parseFrontmatter(text, keys);

@@ -16,6 +16,8 @@ export interface ScanOptions {
 export interface Scan {
   /** Whatever bears the extension and is not a folder. */
   readonly paths: string[];
+  /** Those of the paths that are links. */
+  readonly links: ReadonlySet<string>;
   readonly folders: string[];
   readonly problems: Diagnostic[];
 }
@@ -23,6 +25,7 @@ export interface Scan {
 /** Lists are sorted by path. It opens nothing, and enters no folder twice. */
 export function scanFolder(root: string, options: ScanOptions): Scan {
   const folders: string[] = [];
+  const links = new Set<string>();
   const paths: string[] = [];
   const problems: Diagnostic[] = [];
   const entered = new Set<string>();
@@ -42,6 +45,7 @@ export function scanFolder(root: string, options: ScanOptions): Scan {
       // Editors and archivers leave hidden copies beside a file, such as `.#name.md` and `._name.md`.
       for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
         const path = join(folder, entry.name);
+        if (entry.isSymbolicLink()) links.add(path);
         if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToFolder(path))) {
           folders.push(path);
           if (options.recursive) visit(path, depth + 1);
@@ -53,7 +57,7 @@ export function scanFolder(root: string, options: ScanOptions): Scan {
     }
   };
   visit(root, 0);
-  return { paths: paths.sort(), folders: folders.sort(), problems };
+  return { paths: paths.sort(), links, folders: folders.sort(), problems };
 }
 
 function leadsToFolder(link: string): boolean {

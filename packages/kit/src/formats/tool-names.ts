@@ -32,6 +32,7 @@ export class ToolNames {
   /** The entries of a list of tools. Known names may also be parted by spaces or semicolons. */
   listIn(field: Field): string[] | undefined {
     return field.strict(types.names)?.flatMap((entry) => {
+      if (this.find(entry)) return entry;
       const words = entry.match(/(?:[^\s;(]|\([^)]*\))+/g) ?? [];
       const isKnown = (word: string): boolean => word.startsWith('mcp_') || !!this.find(word.replace(/\(.*/s, ''));
       return words.every(isKnown) ? words : entry;

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { messageOf, type Diagnostic } from '@troupejs/core';
 import { YAMLException } from 'js-yaml';
 import { isMap, mapNode, UnsafeData, type DataNode } from './data-node.ts';
@@ -35,7 +36,8 @@ export function parseFrontmatter(text: string, keys: FrontmatterKeys): Frontmatt
   return { data, ...bodyFrom(lines, closing + 1), problems: [...problems, ...repeats] };
 }
 
-function readBlock(block: readonly string[], firstLine: number, keys: FrontmatterKeys): Entries {
+function readBlock(written: readonly string[], firstLine: number, keys: FrontmatterKeys): Entries {
+  const block = written.map(tidy);
   const margin = indentOf(block.find((line) => !PREAMBLE.test(line)) ?? '');
   const lines = block.map((line) => line.slice(Math.min(margin, indentOf(line))));
   const text = lines.join('\n');
@@ -53,6 +55,17 @@ function readBlock(block: readonly string[], firstLine: number, keys: Frontmatte
     const message = `The frontmatter is refused: ${messageOf(error)}.`;
     return { entries: [], problems: [{ severity: 'error', code: 'unsafe-data', line: firstLine, message }] };
   }
+}
+
+/** Text copied from a page or a terminal brings characters that would hide the key of a line, and with it a limit. */
+function tidy(line: string): string {
+  if (/^[ -~]*$/.test(line)) return line;
+  return stripVTControlCharacters(line).replace(/^[\s\p{Cf}]*(?:[a-z][\w\p{Cf}-]*[:：]\s?)?/iu, (start) =>
+    start
+      .replace(/\p{Cf}/gu, '')
+      .replace(/[^\S\t]/g, ' ')
+      .replace(/^(\s*[a-z][\w-]*)： ?/, '$1: '),
+  );
 }
 
 function parseStrictly(

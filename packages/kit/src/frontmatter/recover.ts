@@ -15,7 +15,7 @@ interface Chunk {
   readonly lines: string[];
 }
 
-const KEY = /^(\s*)["']?([A-Za-z_<][\w<.-]*)["']?[ \t]*:(.*)$/s;
+const KEY = /^(\s*)["']?([A-Za-z_<][\w<.-]*)["']?[ \t]*[:=](.*)$/s;
 const PROSE = new Set(['description', 'prompt', 'initialPrompt', 'system']);
 
 /** The restricting key that a line sets, at any indentation. */
