@@ -139,6 +139,24 @@ test('--profile runs an fx profile, and names those that exist when there is non
   });
 });
 
+test('--agents defines an agent for one run, and refuses what is not JSON', async () => {
+  const workspace = createWorkspace();
+  const run = (json) =>
+    troupe(workspace, [
+      'run',
+      'Go.',
+      '--agent',
+      'a',
+      '--agents',
+      json,
+      '--output',
+      'json',
+      ...scripted(workspace, ['Done.']),
+    ]);
+  expect((await run('{ "a": { "description": "Works." } }')).json().agent).toBe('claude:a');
+  expect(await run('{ a }')).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot read --agents') });
+});
+
 test('nothing that an untrusted project names is run, until it is trusted', async () => {
   const hooks = (event, marker) => ({ [event]: [{ hooks: [{ type: 'command', command: `touch ${marker}` }] }] });
   const server = { command: 'touch', args: ['server'] };

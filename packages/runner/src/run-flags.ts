@@ -1,5 +1,5 @@
 import { TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
-import { agentFlagSlot, PERMISSION_MODES, type PermissionMode } from '@troupejs/kit/contracts';
+import { agentFlagSlot, loaderFlagSlot, PERMISSION_MODES, type PermissionMode } from '@troupejs/kit/contracts';
 import { InvalidArgumentError, Option } from 'commander';
 
 const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max', 'auto'];
@@ -41,6 +41,9 @@ export function runFlags(runtime: Runtime): Option[] {
     ...runtime
       .all(agentFlagSlot)
       .map((flag) => new Option(`--${flag.name} <name>`, flag.description).conflicts('agent')),
+    ...runtime
+      .all(loaderFlagSlot)
+      .map((flag) => new Option(flag.flags, flag.description).argParser((value) => flag.accept(value))),
     new Option('-m, --model <model>', 'PROVIDER/ID or an alias'),
     new Option('--only-model', 'use that model for every subagent too'),
     new Option('--effort <level>', 'reasoning effort').choices(EFFORTS),

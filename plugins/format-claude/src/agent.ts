@@ -23,6 +23,9 @@ export const KEYS: FrontmatterKeys = {
   other: ['name', 'description', 'model', 'skills', 'memory', 'background', 'effort', 'color', 'initialPrompt'],
 };
 
+/** A definition that is in no file has no body. */
+const INLINE_KEYS: FrontmatterKeys = { ...KEYS, other: [...KEYS.other, 'prompt'] };
+
 // prettier-ignore
 const CLAUDE_CODE_KEYS = [
   'disallowedTools', 'permissionMode', 'maxTurns', 'mcpServers', 'hooks', 'memory', 'background', 'effort', 'isolation', 'initialPrompt',
@@ -86,7 +89,7 @@ export async function readAgent(
   const isolation = file.get('isolation').strict(types.oneOf('worktree'));
   const forcedModel = reader.environment.env.CLAUDE_CODE_SUBAGENT_MODEL?.trim();
   const byDefault = `${dialect === 'friday' ? 'Friday' : 'Claude Code'}'s default`;
-  ignoreUnknownKeys(file, KEYS);
+  ignoreUnknownKeys(file, file.place.path === '' ? INLINE_KEYS : KEYS);
 
   return conclude(identity, file, {
     description,

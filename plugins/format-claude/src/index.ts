@@ -1,6 +1,8 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { loaderFlagSlot } from '@troupejs/kit/contracts';
 import { addFormat } from '@troupejs/kit/formats';
 import { hookGate, hookMiddleware } from './hooks/middleware.ts';
+import { agentsFlag } from './inline.ts';
 import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
@@ -14,19 +16,20 @@ export default {
     properties: {
       dialect: { enum: ['friday', 'claude-code'] },
       managedFolder: { type: 'string' },
-      agents: { type: 'object' },
     },
     additionalProperties: false,
   },
   setup(host, options) {
+    const inline: string[] = [];
     addFormat(host, {
       name: 'claude',
       vocabulary,
-      agents: async (reader) => loadAgents(await readSetup(reader, options)),
+      agents: async (reader) => loadAgents(await readSetup(reader, options), inline),
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: async (reader) => skillFolders(await readSetup(reader, options)),
       instructions: readInstructions,
     });
+    host.add(loaderFlagSlot, () => agentsFlag(inline));
     host.add(slots.middleware, () => hookMiddleware);
     host.add(slots.gate, () => hookGate);
   },

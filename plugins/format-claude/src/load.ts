@@ -5,6 +5,7 @@ import { identify, ServerNames, slugOf, ToolNames, types, warnOfNamesakes } from
 import type { Field, FormatAgents, FoundAgent, LoadedAgent, MarkdownFile, Place } from '@troupejs/kit/formats';
 import { dialectOf, KEYS, readAgent, type Context } from './agent.ts';
 import { BUILTINS } from './builtins.ts';
+import { readInline } from './inline.ts';
 import { agentPaths, type ClaudePlugin } from './plugins.ts';
 import { readSharedRules } from './settings.ts';
 import type { Setup } from './setup.ts';
@@ -12,7 +13,7 @@ import { TOOLS } from './vocabulary.ts';
 
 const LONGEST_NAME = 64;
 
-export async function loadAgents(setup: Setup): Promise<FormatAgents> {
+export async function loadAgents(setup: Setup, inline: readonly string[]): Promise<FormatAgents> {
   const { reader, managed, project, user, plugins } = setup;
   const toolNames = new ToolNames(TOOLS, reader.services);
   const shared = readSharedRules(setup, toolNames);
@@ -20,7 +21,7 @@ export async function loadAgents(setup: Setup): Promise<FormatAgents> {
 
   const written = [
     ...(managed ? await readFolder({ path: join(managed, '.claude/agents'), scope: 'user' }, context) : []),
-    ...(await readInline(context)),
+    ...(await readInline(inline, context)),
   ];
   for (const folder of project)
     written.push(...(await readFolder({ path: join(folder, 'agents'), scope: 'project' }, context)));
@@ -86,21 +87,6 @@ async function readPlugin(plugin: ClaudePlugin, taken: ReadonlySet<string>, cont
     }
   }
   return warnOfNamesakes(found);
-}
-
-function readInline(context: Context): Promise<LoadedAgent[]> {
-  const all = context.reader.data(
-    { path: '', scope: 'user', note: 'the "agents" option' },
-    context.options.agents ?? {},
-  );
-  return Promise.all(
-    all.entries().map((entry) => {
-      const { prompt, ...rest } = entry.apart().strict(types.map) ?? {};
-      const fields = context.reader.data(all.place, rest);
-      const markdown = { fields, body: types.text.read(prompt) ?? '', bodyOrigin: all.origin };
-      return readAgent(identify('claude', entry.key, fields), markdown, 'claude-code', context);
-    }),
-  );
 }
 
 async function readFile(identity: AgentIdentity, markdown: MarkdownFile, context: Context): Promise<FoundAgent> {

@@ -10,8 +10,6 @@ export interface ClaudeOptions {
   readonly dialect?: Dialect;
   /** An organisation's folder, with `managed-settings.json` and `.claude/agents`. */
   readonly managedFolder?: string;
-  /** Definitions in the shape of Claude Code's `--agents`. */
-  readonly agents?: object;
 }
 
 /** What every part of this format starts from. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { markdown, openProject } from '#test/formats';
-import { skillSourceSlot } from '@troupejs/kit/contracts';
+import { loaderFlagSlot, skillSourceSlot } from '@troupejs/kit/contracts';
 import { createWorkspace } from '@troupejs/testing';
 import claude from '../src/index.ts';
 import { agentFile, open, scout } from './support.ts';
@@ -32,21 +32,22 @@ describe('where agents live', () => {
     expect(project.statuses).toEqual(['claude:scout user loaded']);
   });
 
-  test('managed agents beat inline ones, which beat the project', async () => {
-    const options = {
-      managedFolder: '~/managed',
-      agents: {
-        a: { description: 'Inline.', prompt: 'A.' },
-        b: { description: 'Inline.', prompt: 'B.', tools: ['Read'] },
-      },
-    };
-    const project = await openProject([claude, options], {
-      '~/managed/.claude/agents/a.md': agentFile('', 'a'),
-      '.claude/agents/b.md': agentFile('', 'b'),
+  test('managed agents beat those of --agents, which beat the project', async () => {
+    const files = { '~/managed/.claude/agents/a.md': agentFile('', 'a'), '.claude/agents/b.md': agentFile('', 'b') };
+    const { runtime } = await openProject([claude, { managedFolder: '~/managed' }], files);
+    runtime
+      .get(loaderFlagSlot)
+      .accept(
+        JSON.stringify({ a: { description: 'Inline.' }, b: { description: 'Inline.', prompt: 'B.', tools: ['Read'] } }),
+      );
+    const catalog = await runtime.agents.load();
+    expect(catalog.find('a').description).toBe('Looks around.');
+    expect(catalog.find('b')).toMatchObject({
+      prompt: 'B.',
+      dialect: 'claude-code',
+      tools: { base: 'none' },
+      ignored: [],
     });
-    expect(project.agent('a').description).toBe('Looks around.');
-    expect(project.agent('b')).toMatchObject({ prompt: 'B.', dialect: 'claude-code' });
-    expect(project.tools('b')).toEqual(['Read']);
   });
 
   test('a folder with AGENT.md is an agent, and the files beside it are its resources', async () => {

@@ -37,6 +37,16 @@ export interface AgentFlag {
   select(value: string, catalog: Catalog): string;
 }
 
+/** A flag that gives a loader more to read, on the commands that start runs. */
+export interface LoaderFlag {
+  /** As in help: `--agents <json>`. */
+  readonly flags: string;
+  readonly description: string;
+  /** Called while the command line is parsed, and so before any agent is loaded. It may throw a `TroupeError`. */
+  accept(value: string): void;
+}
+
+export const loaderFlagSlot = defineSlot<LoaderFlag>('loaderFlag');
 export const skillSourceSlot = defineSlot<SkillSource>('skillSource');
 export const instructionSourceSlot = defineSlot<InstructionSource>('instructionSource');
 export const promptCommandSourceSlot = defineSlot<PromptCommandSource>('promptCommandSource');
