@@ -15,7 +15,8 @@ export interface FoundAgent {
 
 /** A name in kebab case. */
 export function slugOf(name: string): string {
-  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu);
+  // Compiling the Unicode classes takes over a millisecond of every start, and few names need them.
+  const words = name.toLowerCase().match(/^[ -~]*$/.test(name) ? /[a-z\d]+/g : /[\p{L}\p{M}\p{N}]+/gu);
   return words?.join('-') ?? Buffer.from(name).toString('hex');
 }
 
