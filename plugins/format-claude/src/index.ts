@@ -7,6 +7,7 @@ import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
+import { writer } from './writer.ts';
 
 export default {
   name: 'format-claude',
@@ -24,6 +25,7 @@ export default {
     addFormat(host, {
       name: 'claude',
       vocabulary,
+      writer,
       agents: async (reader) => loadAgents(await readSetup(reader, options), inline),
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: async (reader) => skillFolders(await readSetup(reader, options)),

@@ -25,7 +25,7 @@ export interface Setup {
   readonly plugins: readonly ClaudePlugin[];
 }
 
-export function userFolder({ environment: { env, cwd, home } }: FormatReader): string {
+export function userFolder({ environment: { env, cwd, home } }: Pick<FormatReader, 'environment'>): string {
   return resolvePath(env.CLAUDE_CONFIG_DIR || '~/.claude', cwd, home);
 }
 

@@ -8,6 +8,7 @@ import { readRules, standingRules } from './rules/read.ts';
 import { ambiguityGate, readServers } from './servers.ts';
 import { setupReader, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
+import { writer } from './writer.ts';
 
 export default {
   name: 'format-firebender',
@@ -17,6 +18,7 @@ export default {
     addFormat(host, {
       name: 'firebender',
       vocabulary,
+      writer,
       agents: async (reader) => loadAgents(await readSetup(reader)),
       servers: async (reader) => readServers(await readSetup(reader)),
       skills: skillFolders,

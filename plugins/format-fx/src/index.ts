@@ -7,6 +7,7 @@ import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type FxOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
+import { writer } from './writer.ts';
 
 export default {
   name: 'format-fx',
@@ -20,6 +21,7 @@ export default {
     addFormat(host, {
       name: 'fx',
       vocabulary,
+      writer,
       agents: async (reader) => loadAgents(await readSetup(reader, options)),
       servers: readServers,
       skills: skillFolders,

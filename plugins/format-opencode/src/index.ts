@@ -5,6 +5,7 @@ import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type OpenCodeOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
+import { writer } from './writer.ts';
 
 export default {
   name: 'format-opencode',
@@ -14,6 +15,7 @@ export default {
     addFormat(host, {
       name: 'opencode',
       vocabulary,
+      writer,
       agents: async (reader) => loadAgents(await readSetup(reader, options)),
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: skillFolders,

@@ -23,7 +23,7 @@ export interface Setup {
 
 const CONFIG_NAMES = ['opencode.json', 'opencode.jsonc'];
 
-function userFolder({ environment: { env, home } }: FormatReader): string {
+export function userFolder({ environment: { env, home } }: Pick<FormatReader, 'environment'>): string {
   const chosen = env.XDG_CONFIG_HOME;
   return join(chosen && isAbsolute(chosen) ? chosen : join(home, '.config'), 'opencode');
 }

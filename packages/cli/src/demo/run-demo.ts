@@ -12,7 +12,7 @@ import { runCommandLine } from '@troupejs/runner';
 const EXAMPLE = fileURLToPath(new URL('../example', import.meta.url));
 const SCRIPTED = 'script/replies.yaml';
 const TASK = 'A test of this project fails. Have your team fix it.';
-const APPROVED = ['--allow', 'write(src/**)', '--allow', 'shell(node --test *)'];
+const APPROVED = ['--trust', '--allow', 'write(src/**)', '--allow', 'shell(node --test *)'];
 
 export async function runDemo(context: CommandContext, plugins: readonly Plugin[]): Promise<number> {
   const { runtime, terminal, signal } = context;

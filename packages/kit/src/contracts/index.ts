@@ -15,6 +15,7 @@ export * from './settings.ts';
 export * from './standard-tools.ts';
 export * from './trust.ts';
 export * from './user.ts';
+export * from './writer.ts';
 export * from './effective-mode.ts';
 export * from './protected-paths.ts';
 export * from './web-search.ts';

@@ -3,6 +3,7 @@ import type { Awaitable, Host, LoadResult, Middleware, Services, Vocabulary } fr
 import { instructionSourceSlot, promptCommandSourceSlot, skillSourceSlot } from '../contracts/format-services.ts';
 import type { InstructionSource, PromptCommand, SkillSource } from '../contracts/format-services.ts';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/mcp.ts';
+import { agentWriterSlot, type AgentWriter } from '../contracts/writer.ts';
 import { FormatReader } from './reader.ts';
 
 export type FormatAgents = Omit<LoadResult, 'diagnostics'>;
@@ -18,13 +19,15 @@ export interface Format {
   readonly skills?: (reader: FormatReader) => Awaitable<SkillFolders>;
   readonly instructions?: (reader: FormatReader) => Awaitable<Instructions>;
   readonly commands?: (reader: FormatReader) => Promise<readonly PromptCommand[]>;
+  readonly writer?: AgentWriter;
 }
 
 /** Puts each part of a format in its slot. */
 export function addFormat(host: Host, { name: format, vocabulary, ...parts }: Format): void {
-  const { agents, servers, skills, instructions, commands } = parts;
+  const { agents, servers, skills, instructions, commands, writer } = parts;
   host.add(slots.loader, (services) => ({ format, vocabulary, load: () => reporting(services, agents) }));
   host.add(slots.middleware, () => refuseBlocked(format));
+  if (writer) host.add(agentWriterSlot, () => writer);
   if (servers) {
     host.add(mcpCatalogueSlot, (services) => ({
       format,

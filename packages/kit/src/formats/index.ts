@@ -10,3 +10,4 @@ export * from './tool-names.ts';
 export * as types from './value-types.ts';
 export type { ValueType } from './value-types.ts';
 export * from './vocabulary.ts';
+export * from './writing.ts';

@@ -39,27 +39,39 @@ async function surplus(side: Side, other: Side, verb: 'gains' | 'loses'): Promis
     agents.map(({ id }) => id).filter((id) => known.has(id));
   const delegates = missingFrom(idsOf(otherReach.delegates), idsOf(reach.delegates));
 
-  const lists: [Change['kind'], string, readonly string[]][] = [
-    ['capability', verb, can],
-    ['tool', `${verb} the use of`, toolsBeyond(mine, theirs, can)],
-    ['server', verb, await serversBeyond(side, other)],
-    [
-      'delegation',
-      verb,
-      [...chains].map(([chain, list]) => `${inWords(list.map(([each]) => each).sort())} through ${chain}`),
-    ],
-    ['delegation', verb === 'gains' ? 'can now call' : 'can no longer call', delegates],
+  const beyond = toolsBeyond(mine, theirs);
+  const isNewKind = (tool: Tool): boolean => capabilitiesOf(tool).some((each) => can.includes(each));
+  const others = beyond.filter((tool) => !isNewKind(tool));
+  const namesOf = (tools: readonly Tool[]): string[] => tools.map(({ name }) => name);
+  const finding = (
+    kind: Change['kind'],
+    lead: string,
+    items: readonly string[],
+    tools: readonly string[],
+  ): Finding[] => (items.length > 0 ? [{ kind, text: `${lead} ${inWords(items)}`, tools }] : []);
+  const routes = [...chains].map(([chain, list]) => `${inWords(list.map(([each]) => each).sort())} through ${chain}`);
+  return [
+    ...finding('capability', verb, can, [
+      ...namesOf(mine.tools.filter(isNewKind)),
+      ...can.filter((each) => each === 'mcp'),
+    ]),
+    ...mine.offered.flatMap(({ name, tools }) => {
+      const added = namesOf(tools.filter((tool) => others.includes(tool)));
+      return finding('tool', `${verb} the use of`, added.length > 0 ? [name] : [], added);
+    }),
+    ...finding('server', verb, await serversBeyond(side, other), ['mcp']),
+    ...finding('delegation', verb, routes, ['delegate']),
+    ...finding('delegate', verb === 'gains' ? 'can now call' : 'can no longer call', delegates, ['delegate']),
   ];
-  return lists.flatMap(([kind, lead, items]) => (items.length > 0 ? { kind, text: `${lead} ${inWords(items)}` } : []));
 }
 
-/** Tools that touch something, and that a whole new capability does not already account for. */
-function toolsBeyond(mine: Powers, theirs: Powers, newCapabilities: readonly string[]): string[] {
-  const counts = (tool: Tool): boolean =>
-    !theirs.tools.some(({ name }) => name === tool.name) &&
-    capabilitiesOf(tool).some((can) => mine.can.includes(can)) &&
-    !capabilitiesOf(tool).some((can) => newCapabilities.includes(can));
-  return mine.offered.filter(({ tools }) => tools.some(counts)).map(({ name }) => name);
+/** Only those that touch something count. */
+function toolsBeyond(mine: Powers, theirs: Powers): Tool[] {
+  return mine.tools.filter(
+    (tool) =>
+      !theirs.tools.some(({ name }) => name === tool.name) &&
+      capabilitiesOf(tool).some((can) => mine.can.includes(can)),
+  );
 }
 
 async function serversBeyond(side: Side, other: Side): Promise<string[]> {

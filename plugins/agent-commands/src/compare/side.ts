@@ -10,9 +10,21 @@ export interface Side {
 export interface Change {
   readonly direction: 'wider' | 'narrower';
   readonly kind:
-    'agent' | 'capability' | 'tool' | 'rule' | 'mode' | 'server' | 'hook' | 'limit' | 'delegation' | 'project';
+    | 'agent'
+    | 'capability'
+    | 'tool'
+    | 'rule'
+    | 'mode'
+    | 'server'
+    | 'hook'
+    | 'limit'
+    | 'delegation'
+    | 'delegate'
+    | 'project';
   /** Follows the agent's name: "gains execute and write". */
   readonly text: string;
+  /** The canonical tools that it comes from. `mcp` stands for every MCP tool. */
+  readonly tools?: readonly string[];
 }
 
 export function inWords(items: readonly string[]): string {

@@ -1,5 +1,6 @@
 import { slots, type Model, type Provision, type Run, type Tool } from '@troupejs/core';
 import type { PermissionMode } from '@troupejs/kit/contracts';
+import { withRun } from '../side-run.ts';
 import { probesOf, type Probe } from './probes.ts';
 import { inWords, type Change, type Side } from './side.ts';
 
@@ -10,23 +11,29 @@ const MOST_EXAMPLES = 5;
 /** How the gates that guard real runs would treat the same calls of these tools on each side. */
 export async function compareVerdicts(before: Side, after: Side, tools: readonly Tool[]): Promise<Change[]> {
   const probes = tools.flatMap((tool) => probesOf(tool, [before, after]));
-  const examples = new Map<string, Set<string>>();
+  const examples = new Map<string, Probe[]>();
   // With full access only the agent's own limits show; with no flag, what it gets without asking shows too.
   for (const mode of ['full-access', undefined] as const) {
     const [old, now] = await Promise.all([ranksOf(before, probes, mode), ranksOf(after, probes, mode)]);
-    for (const [index, { doing }] of probes.entries()) {
+    for (const [index, probe] of probes.entries()) {
       const [from = 0, to = 0] = [old[index], now[index]];
       if (from === to) continue;
       const lead =
         from === 0 ? 'may now' : to === 0 ? 'may no longer' : to > from ? 'no longer asks to' : 'now asks to';
-      examples.set(lead, (examples.get(lead) ?? new Set()).add(doing));
+      examples.set(lead, [...(examples.get(lead) ?? []), probe]);
     }
   }
-  return [...examples].map(([lead, doings]) => {
+  return [...examples].map(([lead, changed]) => {
+    const doings = new Set(changed.map(({ doing }) => doing));
     const shown = [...doings].filter((doing) => !isCoveredBy(doings, doing));
     const more = shown.length > MOST_EXAMPLES ? [`${shown.length - MOST_EXAMPLES} more`] : [];
     const direction = lead === 'may now' || lead === 'no longer asks to' ? 'wider' : 'narrower';
-    return { direction, kind: 'rule', text: `${lead} ${inWords([...shown.slice(0, MOST_EXAMPLES), ...more])}` };
+    return {
+      direction,
+      kind: 'rule',
+      tools: [...new Set(changed.map(({ tool }) => tool.name))],
+      text: `${lead} ${inWords([...shown.slice(0, MOST_EXAMPLES), ...more])}`,
+    };
   });
 }
 
@@ -43,27 +50,18 @@ async function ranksOf(
   probes: readonly Probe[],
   mode: PermissionMode | undefined,
 ): Promise<number[]> {
-  let ranks: number[] = [];
   const rank = async ({ tool, input, effectIn }: Probe, run: Run): Promise<number> => {
     const call = { id: 'probe', name: tool.name, tool, input, effects: [effectIn(runtime.environment)], probe: true };
     const verdicts = await Promise.all(run.services.all(slots.gate).map(async (gate) => gate.check(call, run)));
     const given = verdicts.flatMap((verdict) => (verdict ? DECISIONS.indexOf(verdict.decision) : []));
     return given.length > 0 ? Math.min(...given) : DECISIONS.indexOf('ask');
   };
-  // The gates need a run. This one is answered by its outermost middleware, so nothing else of it starts.
-  const onlyAsking: Provision = (host) => {
-    const none = { id: 'none', name: 'none/none' } as Model;
-    host.add(slots.modelChooser, () => ({ forAgent: () => none, find: () => none }));
-    host.add(slots.middleware, () => ({
-      name: 'probe',
-      order: -Number.MAX_VALUE,
-      async run(run) {
-        ranks = await Promise.all(probes.map((probe) => rank(probe, run)));
-        return run.receipt({ status: 'done' });
-      },
-    }));
-  };
-  const conversation = runtime.open({ provide: [onlyAsking] });
-  await conversation.send({ agent, prompt: '', permissions: { mode } }).finally(() => conversation.close());
-  return ranks;
+  const none = { id: 'none', name: 'none/none' } as Model;
+  const noModel: Provision = (host) => host.add(slots.modelChooser, () => ({ forAgent: () => none, find: () => none }));
+  return withRun(
+    runtime,
+    { agent, permissions: { mode } },
+    (run) => Promise.all(probes.map((probe) => rank(probe, run))),
+    noModel,
+  );
 }

@@ -1,6 +1,6 @@
 import { messageOf, resolveTools, slots } from '@troupejs/core';
 import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Runtime } from '@troupejs/core';
-import { effectiveMode, promptBuilderSlot, type PromptSection } from '@troupejs/kit/contracts';
+import { effectiveMode, promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { asChildOf, asItRuns, delegatesOf, powersOf, serversOf } from '@troupejs/kit/powers';
 import { withShortPath } from '../places.ts';
@@ -32,6 +32,8 @@ export interface Explanation {
   readonly ignored: readonly Traced[];
   readonly prompt: readonly PromptSection[];
 }
+
+const DECISIONS = { allow: 'approved:', ask: 'asks:', deny: 'denied:', defer: 'by mode:' };
 
 export async function explanationOf(found: AgentDefinition, catalog: Catalog, runtime: Runtime): Promise<Explanation> {
   const agent = asItRuns(found);
@@ -66,7 +68,9 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
       setting.mode === agent.permissionMode?.mode ? agent.origins?.permissionMode : modeOrigin,
     ),
     tools: offered.map((tool) => traced(tool.name, grantOf(tool, agent))),
-    rules: (agent.permissions ?? []).flat().map((rule) => traced(`${rule.decision} ${rule.text}`, rule.origin)),
+    rules: distinctRules(agent).map(({ decision, text, origin }) =>
+      traced(`${DECISIONS[decision]} ${text.replace(/: (allow|ask|deny)$/, '')}`, origin),
+    ),
     servers: (await serversOf(agent, runtime)).map(({ name: server, only, off, origin }) =>
       traced(`${server}${only ? ` (only ${only.join(', ')})` : ''}${off ? ` [${off}]` : ''}`, origin),
     ),
@@ -83,6 +87,15 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
       source: from.startsWith('/') ? displayPath(from, environment) : from,
     })),
   };
+}
+
+/** One written rule may stand for several, such as one for reading and one for writing. */
+function distinctRules({ permissions = [] }: AgentDefinition): PermissionRule[] {
+  return [
+    ...new Map(
+      permissions.flat().map((rule) => [JSON.stringify([rule.decision, rule.text, rule.origin]), rule]),
+    ).values(),
+  ];
 }
 
 function resolveModel(agent: AgentDefinition, runtime: Runtime): { resolved: string | null; problem?: string } {
