@@ -12,7 +12,7 @@ interface Listed {
   readonly scope: string;
   readonly path: string | null;
   readonly status: CatalogEntry['status'];
-  /** Why it was rejected. */
+  /** Why it was rejected, or why it loaded but cannot start. */
   readonly reason?: string;
   readonly description?: string;
   readonly mode: string | null;
@@ -49,7 +49,16 @@ function describe({ status, agent }: CatalogEntry, runtime: Runtime): Listed {
     return { ...identity, reason: agent.rejected, mode: null, model: null, tools: [], can: [] };
   const { offered, can } = powersOf(agent, runtime);
   const { dialect, description, mode, model = null } = agent;
-  return { ...identity, dialect, description, mode, model, tools: offered.map(({ name }) => name), can };
+  return {
+    ...identity,
+    reason: agent.blocked,
+    dialect,
+    description,
+    mode,
+    model,
+    tools: offered.map(({ name }) => name),
+    can,
+  };
 }
 
 function groupOf(format: string, members: readonly Listed[], paint: Paint): string[] {

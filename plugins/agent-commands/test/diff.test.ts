@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { commitAll } from '#test/git';
 import { createWorkspace } from '@troupejs/testing';
-import { claudeAgent, command } from './support.ts';
+import { claudeAgent, command } from '#test/command';
 
 const reviewer = (fields: string) => claudeAgent('reviewer', fields);
 const server = (name: string) => ({ '.mcp.json': { mcpServers: { db: { command: name } } } });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { createWorkspace } from '@troupejs/testing';
-import { claudeAgent, command } from './support.ts';
+import { claudeAgent, command } from '#test/command';
 
 const files = {
   ...claudeAgent('fixer', 'model: sonnet\ntools: Read, Edit'),
@@ -32,7 +32,7 @@ describe('agent list', () => {
 
   test('starts with the default agent, and folds the built-ins', async () => {
     const { stdout } = await command(createWorkspace(files), ['agent', 'list']);
-    expect(stdout).toMatch(/^default \(all\)\n {2}\{"enabled":true,"tools":\[.*\n\n# claude\n/);
+    expect(stdout).toMatch(/^default \(all\)\n {2}\{"enabled":true,"tools":\[.*\n\n# \w+\n/);
     expect(stdout).toContain('fixer (all)\n  {"enabled":true,"tools":["Read","Edit"]}\n');
     expect(stdout).toMatch(/^built in: .*code-review/m);
   });

@@ -1,7 +1,7 @@
 import { expect, test } from '@jest/globals';
 import { scripted } from '#test/cli';
 import { call, createWorkspace } from '@troupejs/testing';
-import { claudeAgent, command } from './support.ts';
+import { claudeAgent, command } from '#test/command';
 
 const base = {
   agent: 'writer',

@@ -1,7 +1,7 @@
-import { slots, type AgentDefinition, type Middleware, type Run, type Services } from '@troupejs/core';
+import type { AgentDefinition, Middleware, Run, Services } from '@troupejs/core';
 import { earlierSessionSlot, instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { perConversation, reads } from '@troupejs/kit/tools';
+import { perConversation, probe, reads } from '@troupejs/kit/tools';
 import { BASE_PROMPT, SUBAGENT_NOTE } from './base-prompt.ts';
 import { readInstructionFiles } from './instruction-files.ts';
 
@@ -44,18 +44,8 @@ export async function promptSections(
 /** An include or a link must not bring in a file that a rule keeps from the agent. */
 async function isDenied(run: Run, path: string): Promise<boolean> {
   const tool = { name: 'read', description: '', parameters: {}, can: ['read' as const], run: () => '' };
-  const call = {
-    id: 'instructions',
-    name: 'read',
-    tool,
-    input: { path },
-    effects: [await reads(run, path)],
-    probe: true,
-  };
-  const verdicts = await Promise.all(run.services.all(slots.gate).map(async (gate) => gate.check(call, run)));
-  return verdicts.some(
-    (verdict) => verdict?.decision === 'deny' || (verdict?.decision === 'ask' && !path.endsWith('.md')),
-  );
+  const decision = await probe(run, tool, { path }, [await reads(run, path)]);
+  return decision === 'deny' || (decision === 'ask' && !path.endsWith('.md'));
 }
 
 export const systemPrompt: Middleware = {

@@ -80,7 +80,8 @@ export async function readAgent(
   };
   const [hooksField, modeField] = [guarded('hooks'), guarded('permissionMode')];
 
-  const description = file.get('description').required(types.text);
+  const summary = file.get('description').exists ? undefined : summaryUnderTitle(body, file);
+  const description = summary ?? file.get('description').required(types.text);
   const lists = readToolLists(file, context.toolNames);
   const { named, inline } = await readServerKeys(file.get('mcp'), guarded('mcpServers'), context);
   const memory = readMemory(file.get('memory'), identity.name, lists, context);
@@ -121,6 +122,7 @@ export async function readAgent(
     native: { hooks },
     shellEnv: { CLAUDECODE: '1' },
     delegation: {
+      callable: summary === undefined ? undefined : false,
       background: file.get('background').lenient(types.flag),
       forcedModel: forcedModel && forcedModel !== 'inherit' ? forcedModel : undefined,
       builtins: BUILTINS_OFFERED[dialect],
@@ -135,6 +137,14 @@ export async function readAgent(
       mcp: file.get('mcp', 'mcpServers', 'tools').originOr(byDefault),
     },
   });
+}
+
+/** A file that opens like a document says plainly what it is for. Its own tool would not offer it, so no model is told of it here. */
+function summaryUnderTitle(body: string, file: Field): string | undefined {
+  const [, summary] = /^# .+\n+([^#\s].*)/.exec(body) ?? [];
+  if (summary)
+    file.warn('missing-description', '"description" is missing, so the agent runs only when you name it. Add one.');
+  return summary?.trim();
 }
 
 function readMode(field: Field, agent: string, { reader }: Context): ModeSetting | undefined {

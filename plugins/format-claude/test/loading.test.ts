@@ -297,3 +297,9 @@ describe('MCP servers', () => {
     expect(await server(true)).toMatchObject({ off: undefined, transport: { command: 'db' } });
   });
 });
+
+test('a file with no description that opens with a title and a summary loads, but cannot be delegated to', async () => {
+  const { catalog } = await open({ '.claude/agents/a.md': markdown('name: a', '# Runner\n\nRuns the tests.') });
+  expect(catalog.find('a')).toMatchObject({ description: 'Runs the tests.', delegation: { callable: false } });
+  expect(catalog.diagnostics).toMatchObject([{ severity: 'warning', code: 'missing-description' }]);
+});

@@ -1,5 +1,6 @@
 import { slots, type Model, type Provision, type Run, type Tool } from '@troupejs/core';
 import type { PermissionMode } from '@troupejs/kit/contracts';
+import { probe as askGates } from '@troupejs/kit/tools';
 import { withRun } from '../side-run.ts';
 import { probesOf, type Probe } from './probes.ts';
 import { inWords, type Change, type Side } from './side.ts';
@@ -10,6 +11,7 @@ const MOST_EXAMPLES = 5;
 
 /** How the gates that guard real runs would treat the same calls of these tools on each side. */
 export async function compareVerdicts(before: Side, after: Side, tools: readonly Tool[]): Promise<Change[]> {
+  if (rulesOf(before) === rulesOf(after)) return [];
   const probes = tools.flatMap((tool) => probesOf(tool, [before, after]));
   const examples = new Map<string, Probe[]>();
   // With full access only the agent's own limits show; with no flag, what it gets without asking shows too.
@@ -37,6 +39,16 @@ export async function compareVerdicts(before: Side, after: Side, tools: readonly
   });
 }
 
+/** All that the gates go by, without what differs only because the sides lie in different folders or on different lines. */
+function rulesOf({ agent, runtime: { environment } }: Side): string {
+  const { permissions, permissionMode, native, asTop, source } = agent;
+  const rules = [source.format, permissions, permissionMode, native, asTop, environment.settings.permissions];
+  return JSON.stringify(rules, (key, value: unknown) => (key === 'origin' ? undefined : value)).replaceAll(
+    environment.projectRoot,
+    '.',
+  );
+}
+
 /** `run "git push …"` says all that `run "git push git log …"` does, and `run any command` all that either does. */
 function isCoveredBy(doings: ReadonlySet<string>, doing: string): boolean {
   return [...doings].some((other) => {
@@ -50,12 +62,8 @@ async function ranksOf(
   probes: readonly Probe[],
   mode: PermissionMode | undefined,
 ): Promise<number[]> {
-  const rank = async ({ tool, input, effectIn }: Probe, run: Run): Promise<number> => {
-    const call = { id: 'probe', name: tool.name, tool, input, effects: [effectIn(runtime.environment)], probe: true };
-    const verdicts = await Promise.all(run.services.all(slots.gate).map(async (gate) => gate.check(call, run)));
-    const given = verdicts.flatMap((verdict) => (verdict ? DECISIONS.indexOf(verdict.decision) : []));
-    return given.length > 0 ? Math.min(...given) : DECISIONS.indexOf('ask');
-  };
+  const rank = async ({ tool, input, effectIn }: Probe, run: Run): Promise<number> =>
+    DECISIONS.indexOf(await askGates(run, tool, input, [effectIn(runtime.environment)]));
   const none = { id: 'none', name: 'none/none' } as Model;
   const noModel: Provision = (host) => host.add(slots.modelChooser, () => ({ forAgent: () => none, find: () => none }));
   return withRun(

@@ -23,6 +23,7 @@ export interface Converter {
 /** Writes an agent, loads it back, and takes away each tool through which it has widened, until none has. */
 export async function convertAgent(found: AgentDefinition, converter: Converter): Promise<Conversion> {
   const { real, rehearsal, writer, allowsWider } = converter;
+  if (found.blocked) throw new TroupeError('blocked-agent', `It cannot start as it is: ${found.blocked}`);
   const source = asAuthored(found, converter);
   const base = await draftOf(source, real);
   const attempt = async (draft: AgentDraft): Promise<Conversion> => {
@@ -126,7 +127,16 @@ async function changesBetween(
     rehearsal: { runtime },
   } = converter;
   const target = asAuthored(written, { ...converter, real: runtime });
-  const changes = await compareAgents({ agent: source, catalog, runtime }, { agent: target, catalog, runtime });
+  const compare = (place: Partial<AgentDefinition>): Promise<Change[]> =>
+    compareAgents(
+      { agent: { ...source, ...place }, catalog, runtime },
+      { agent: { ...target, ...place }, catalog, runtime },
+    );
+  // Formats differ most in what they let a child do, so an agent that can be both is compared as both.
+  const asChild =
+    source.mode === 'all' && source.delegation?.callable !== false ? await compare({ mode: 'subagent' }) : [];
+  const both = [...(await compare({})), ...asChild.filter(({ direction }) => direction === 'wider')];
+  const changes = [...new Map(both.map((change) => [change.text, change])).values()];
   const covers = (agent: AgentDefinition, tools: readonly string[] = []): boolean => {
     const held = withImplied(powersOf(agent, runtime).tools.map(({ name }) => name));
     return tools.every((tool) => held.includes(tool));

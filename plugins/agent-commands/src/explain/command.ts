@@ -28,6 +28,7 @@ function render(explanation: Explanation, paint: Paint): string[] {
   return [
     `${paint('bold', oneLine(id))} ${paint('dim', oneLine([source.scope, dialect, placeOf(source)].filter(Boolean).join(' · '), Infinity))}`,
     ...(description ? [oneLine(description, 400)] : []),
+    ...(explanation.blocked ? [paint('red', `It cannot start: ${oneLine(explanation.blocked, 400)}`)] : []),
     '',
     row('Can', can.join(', ') || 'nothing but answer'),
     ...rows('Tools', byOrigin(explanation.tools), 'none'),

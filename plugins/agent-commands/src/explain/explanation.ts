@@ -16,6 +16,8 @@ export interface Explanation {
   readonly name: string;
   readonly description?: string;
   readonly dialect?: string;
+  /** Why it cannot start. */
+  readonly blocked?: string;
   readonly source: AgentDefinition['source'];
   readonly can: readonly Capability[];
   readonly mode: Traced;
@@ -57,6 +59,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
     name,
     description,
     dialect,
+    blocked: agent.blocked,
     source: withShortPath(source, environment),
     can,
     mode: field('mode', agent.mode),

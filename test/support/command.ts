@@ -1,12 +1,12 @@
 import { PassThrough, Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { cleanEnvironment } from '#test/cli';
-import claude from '@troupejs/format-claude';
 import { runCommandLine } from '@troupejs/runner';
 import type { Workspace } from '@troupejs/testing';
+import { PLUGINS } from '../../packages/cli/src/plugins.ts';
+import { cleanEnvironment } from './cli.ts';
 
 /** Runs a command line in this process, which is far quicker than starting the built one. */
-export async function command(workspace: Workspace, args: string[], { plugins = [claude], env = {} } = {}) {
+export async function command(workspace: Workspace, args: string[], { plugins = PLUGINS, env = {} } = {}) {
   const terminal = { stdin: Readable.from([]), stdout: new PassThrough(), stderr: new PassThrough() };
   const outputs = Promise.all([text(terminal.stdout), text(terminal.stderr)]);
   const { signal } = new AbortController();
