@@ -3,7 +3,13 @@ import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { API_VERSION, createRuntime, slots } from '@troupejs/core';
 import type { Environment, Plugin, PluginUse, Runtime } from '@troupejs/core';
-import { commandSlot, protectedPathsSlot, runtimeFactorySlot, trustSlot } from '@troupejs/kit/contracts';
+import {
+  commandSlot,
+  configurationSlot,
+  protectedPathsSlot,
+  runtimeFactorySlot,
+  trustSlot,
+} from '@troupejs/kit/contracts';
 import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
 import { loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
@@ -62,6 +68,10 @@ async function assemble(place: Place, trust: Trust, choose: Choose): Promise<Run
     setup(host) {
       host.add(trustSlot, () => trust);
       host.add(runtimeFactorySlot, () => forOtherFolder);
+      host.add(configurationSlot, () => ({
+        saveModel: async (model) => (await import('./config/save-model.ts')).saveModel(model, place),
+        reload: () => assemble(place, trust, choose),
+      }));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(slots.loader, defaultLoader);
       host.add(slots.middleware, () => warnings);

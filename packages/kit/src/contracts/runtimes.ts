@@ -16,3 +16,13 @@ export interface OtherRuntime {
 
 /** Makes a runtime with this one's plugins for another folder. Close it when done. */
 export const runtimeFactorySlot = defineSlot<(options: OtherRuntime) => Promise<Runtime>>('runtimeFactory');
+
+/** The files that a runtime was made from. A runtime itself never changes. */
+export interface Configuration {
+  /** Sets `model` in the user's file, leaves the rest of it as it was, and gives its path. */
+  saveModel(model: string): Promise<string>;
+  /** A new runtime, from the files and the trust as they are now. Close it when done. */
+  reload(): Promise<Runtime>;
+}
+
+export const configurationSlot = defineSlot<Configuration>('configuration');

@@ -1,5 +1,6 @@
 import agentCommands from '@troupejs/agent-commands';
 import auth from '@troupejs/auth';
+import chat from '@troupejs/chat';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
@@ -25,6 +26,7 @@ export const BUILT_IN: readonly Plugin[] = [
   sessions,
   subagents,
   agentCommands,
+  chat,
   // Tools
   toolsFiles,
   toolsShell,

@@ -1,0 +1,19 @@
+import { API_VERSION, type Plugin } from '@troupejs/core';
+import { commandSlot } from '@troupejs/kit/contracts';
+
+export default {
+  name: 'chat',
+  apiVersion: API_VERSION,
+  setup(host) {
+    host.add(commandSlot, () => ({
+      name: '',
+      summary: 'With no command, opens the chat.',
+      arguments: '[prompt...]',
+      startsRuns: true,
+      async run(context) {
+        (await import('./check-start.ts')).checkStart(context);
+        return (await import('./start.ts')).start(context);
+      },
+    }));
+  },
+} satisfies Plugin;

@@ -1,0 +1,37 @@
+import { configurationSlot, type CommandContext } from '@troupejs/kit/contracts';
+import { Chat } from './chat.ts';
+import { Dialogs } from './prompts/dialogs.ts';
+import { Screen } from './terminal/screen.ts';
+import { createTheme } from './terminal/theme.ts';
+import { chooseFirstModel, lacksModel } from './welcome/first-model.ts';
+import { askForTrust } from './welcome/trust.ts';
+
+/** Takes the terminal, settles trust and the model, and runs the chat until the user leaves. */
+export async function start({ runtime: first, runOptions, args, signal, terminal }: CommandContext): Promise<number> {
+  let runtime = first;
+  const reload = async (): Promise<void> => {
+    const earlier = runtime;
+    runtime = await earlier.get(configurationSlot).reload();
+    if (earlier !== first) await earlier.close();
+  };
+  const screen = new Screen();
+  const dialogs = new Dialogs(screen, createTheme(runtime), signal);
+  let farewell = '';
+  screen.open(dialogs.prompts);
+  try {
+    // What has just been approved may be code, which can ask for more.
+    for (let answer; (answer = await askForTrust(runtime, dialogs)) !== 'go-on'; await reload()) {
+      if (answer === 'leave') return 130;
+    }
+    if (lacksModel(runtime, runOptions)) {
+      if (!(await chooseFirstModel(runtime, dialogs))) return 130;
+      await reload();
+    }
+    farewell = await new Chat(runtime, screen, runOptions).run(args.join(' '), signal);
+    return signal.aborted ? 130 : 0;
+  } finally {
+    await screen.close();
+    if (farewell) terminal.stdout.write(`\n${farewell}\n`);
+    if (runtime !== first) await runtime.close();
+  }
+}

@@ -1,0 +1,82 @@
+import { slots, TroupeError, type Provider, type RunOptions, type Runtime } from '@troupejs/core';
+import { configurationSlot, keyStoreSlot, type Choice } from '@troupejs/kit/contracts';
+import type { Dialogs } from '../prompts/dialogs.ts';
+import { notice } from '../views/blocks.ts';
+
+const OTHER = 'other';
+
+/** A resumed conversation brings its own model. */
+export function lacksModel(runtime: Runtime, { model, resume }: RunOptions): boolean {
+  try {
+    if (resume === undefined) runtime.get(slots.modelChooser).find('inherit', model);
+    return false;
+  } catch (error) {
+    if (model !== undefined) throw error;
+    return TroupeError.is(error) && error.code === 'no-model';
+  }
+}
+
+/** `false` when the user backs out. */
+export async function chooseFirstModel(runtime: Runtime, dialogs: Dialogs): Promise<boolean> {
+  dialogs.say('Welcome to Troupe. It needs a model to run your agents on.');
+  const model = await connectModel(runtime, dialogs);
+  if (model === undefined) return false;
+  const path = await runtime.get(configurationSlot).saveModel(model);
+  dialogs.say(`Saved ${model} as your model in ${dialogs.theme.path(path)}.`);
+  return true;
+}
+
+/** Asks for a provider, its key if it lacks one, and a model. Esc goes back to the providers. */
+export async function connectModel(runtime: Runtime, dialogs: Dialogs): Promise<string | undefined> {
+  // The one that plays scripts is for tests, and is still reached by name.
+  const providers = runtime.all(slots.provider).filter(({ name }) => name !== 'script');
+  if (providers.length === 0) {
+    throw new TroupeError('no-model', 'No provider is installed. Add one, such as @troupejs/provider-anthropic.');
+  }
+  for (;;) {
+    const items = providers.map((each) => ({ value: each.name, hint: each.missing?.() ? 'needs a key' : undefined }));
+    const name = await dialogs.choose('Which provider?', items);
+    const provider = providers.find((each) => each.name === name);
+    if (!provider) return undefined;
+    const model = (await makeReady(provider, runtime, dialogs)) ? await chooseModel(provider, dialogs) : undefined;
+    if (model !== undefined) return model;
+  }
+}
+
+export function sizesOf(provider: Provider): Choice[] {
+  return ['medium', 'large', 'small'].flatMap((size) => {
+    const id = provider.resolve?.(size);
+    return id ? { value: `${provider.name}/${id}`, hint: size } : [];
+  });
+}
+
+async function makeReady(provider: Provider, runtime: Runtime, dialogs: Dialogs): Promise<boolean> {
+  if (provider.missing?.() === undefined) return true;
+  const warn = (text: string): void => dialogs.screen.print(notice('warning', text, dialogs.theme));
+  const store = runtime.find(keyStoreSlot);
+  if (store) {
+    const question = `Paste your key for ${provider.name}. It is kept in a file that only you can read.`;
+    const key = await dialogs.text(question, { isSecret: true });
+    if (!key) return false;
+    try {
+      await store.set(provider.name, key);
+    } catch (error) {
+      if (!TroupeError.is(error)) throw error;
+      warn(error.message);
+      return false;
+    }
+  }
+  const missing = provider.missing?.();
+  if (missing !== undefined) warn(missing);
+  return missing === undefined;
+}
+
+async function chooseModel(provider: Provider, dialogs: Dialogs): Promise<string | undefined> {
+  const sizes = sizesOf(provider);
+  const choices = [...sizes, { value: OTHER, label: 'Another…' }];
+  const picked = sizes.length > 0 ? await dialogs.choose('Which model?', choices) : OTHER;
+  if (picked !== OTHER) return picked;
+  const id = await dialogs.text(`Which model? Give its id as ${provider.name} knows it.`);
+  if (!id) return undefined;
+  return id.startsWith(`${provider.name}/`) ? id : `${provider.name}/${id}`;
+}
