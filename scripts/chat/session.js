@@ -7,7 +7,13 @@ const CLI = fileURLToPath(new URL('../../packages/cli/bundle/troupe.js', import.
 const PATIENCE_MS = 15_000;
 
 export const KEY = {
-  enter: '\r', tab: '\t', shiftTab: '\x1b[Z', escape: '\x1b[27u', up: '\x1b[A', down: '\x1b[B', home: '\x1b[H',
+  enter: '\r',
+  tab: '\t',
+  shiftTab: '\x1b[Z',
+  escape: '\x1b[27u',
+  up: '\x1b[A',
+  down: '\x1b[B',
+  home: '\x1b[H',
   /** @param {string} letter */
   ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),
   /** @param {string} text */

@@ -28,8 +28,17 @@ export function markdown(text: string, theme: Theme, mark = '  '): Block {
 function markdownTheme(theme: Theme): MarkdownTheme {
   const { bold, italic, underline, strikethrough, dim, cyan, blue } = theme;
   return {
-    bold, italic, underline, strikethrough,
-    heading: bold, link: blue, linkUrl: dim, code: cyan, quote: italic, quoteBorder: dim, hr: dim,
+    bold,
+    italic,
+    underline,
+    strikethrough,
+    heading: bold,
+    link: blue,
+    linkUrl: dim,
+    code: cyan,
+    quote: italic,
+    quoteBorder: dim,
+    hr: dim,
     listBullet: dim,
     codeBlock: (code) => code,
     codeBlockBorder: dim,

@@ -14,7 +14,11 @@ export function nameOf(agent: AgentDefinition, theme: Theme): string {
 
 export function factsOf({ run, tokens, startedAt, end }: Child, theme: Theme): string {
   const time = duration((end?.at ?? Date.now()) - startedAt);
-  return dotted([theme.line(run.model.id.replace(/.*\//, ''), 24), tokens > 0 && `${formatTokens(tokens)} tokens`, time]);
+  return dotted([
+    theme.line(run.model.id.replace(/.*\//, ''), 24),
+    tokens > 0 && `${formatTokens(tokens)} tokens`,
+    time,
+  ]);
 }
 
 /** The subagents of the message being answered. When there are too many, those that have finished give way. */
