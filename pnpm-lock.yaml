@@ -323,6 +323,15 @@ importers:
         specifier: ^4.10.0
         version: 4.10.0
 
+  packages/create-plugin:
+    dependencies:
+      '@clack/prompts':
+        specifier: ^1.9.0
+        version: 1.9.0
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   packages/kit:
     dependencies:
       '@ai-sdk/provider':
