@@ -19,15 +19,15 @@ export function asItRuns(agent: AgentDefinition): AgentDefinition {
   return agent.mode === 'subagent' ? agent : { ...agent, ...agent.asTop };
 }
 
-/** `inherited` is the parent's tools. Without it, a subagent is taken to have a parent with every tool. */
-export function powersOf(agent: AgentDefinition, services: Services, inherited?: readonly Tool[]): Powers {
+/** Without `parent`, a subagent is taken to have one with every tool. */
+export function powersOf(agent: AgentDefinition, services: Services, parent?: Pick<Powers, 'tools' | 'can'>): Powers {
   const installed = services.all(slots.tool);
-  const running = inherited ? agent : asItRuns(agent);
-  const parentHas = inherited ?? (agent.mode === 'subagent' ? installed : undefined);
+  const running = parent ? agent : asItRuns(agent);
+  const parentHas = parent?.tools ?? (agent.mode === 'subagent' ? installed : undefined);
   const offered = resolveTools(running, installed, vocabularyOf(agent, services), parentHas);
   const tools = [...new Set(offered.flatMap((each) => each.tools))];
   const local = capabilitiesWith(running, tools);
-  const hasMcp = mayHaveMcp(running, parentHas ? 'child' : 'top');
+  const hasMcp = mayHaveMcp(running, parentHas ? 'child' : 'top', parent?.can.includes('mcp') ?? true);
   return { offered, tools, can: CAPABILITIES.filter((can) => local.includes(can) || (can === 'mcp' && hasMcp)) };
 }
 
@@ -39,10 +39,11 @@ export function capabilitiesWith({ permissions = [] }: AgentDefinition, tools: r
 }
 
 /** By its definition alone: a server that is configured later would reach it. */
-function mayHaveMcp({ mcp, permissions = [] }: AgentDefinition, place: 'top' | 'child'): boolean {
+function mayHaveMcp({ mcp, permissions = [] }: AgentDefinition, place: 'top' | 'child', parentHas: boolean): boolean {
+  if (mcp.withinParent && !parentHas) return false;
   if (permissions.some((layer) => alwaysDenies(layer, { name: '' }, 'mcp'))) return false;
   const decisive = mcp.rules.findLast(({ grant, name = '*', server = '*', can = 'mcp', when = place }) => {
     return when === place && can === 'mcp' && (grant || (/^\*+$/.test(name) && server === '*'));
   });
-  return decisive?.grant ?? mcp.base !== 'none';
+  return decisive?.grant ?? (mcp.base === 'all' || (mcp.base === 'inherit' && parentHas));
 }

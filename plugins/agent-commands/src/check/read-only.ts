@@ -22,7 +22,7 @@ export function looksReadOnly(found: AgentDefinition, catalog: Catalog, runtime:
   // A coordinator has no writing tools on purpose, so delegation counts only against a stated claim.
   if (claims && tools.some(({ name }) => name === 'delegate')) {
     const writer = delegatesOf(agent, catalog).find((child) =>
-      powersOf(asChildOf({ agent, tools, depth: 0 }, child), runtime, tools).can.includes('write'),
+      powersOf(asChildOf({ agent, tools, depth: 0 }, child), runtime, { tools, can }).can.includes('write'),
     );
     if (writer) ways.push(`delegation to ${writer.id}`);
   }

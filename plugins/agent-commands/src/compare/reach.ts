@@ -16,6 +16,7 @@ export function reachOf({ agent, catalog, runtime }: Side): Reach {
   const top = {
     agent: asItRuns(agent),
     tools: own.tools,
+    can: own.can,
     depth: agent.mode === 'subagent' ? 1 : 0,
     chain: [] as string[],
   };
@@ -28,14 +29,20 @@ export function reachOf({ agent, catalog, runtime }: Side): Reach {
     if (parent.depth >= maxDepth || own.can.length + through.size === CAPABILITIES.length) break;
     for (const found of childrenOf(parent)) {
       const child = asChildOf(parent, found);
-      const { tools, can } = powersOf(child, runtime, parent.tools);
+      const { tools, can } = powersOf(child, runtime, parent);
       const chain = [...parent.chain, child.id];
       for (const each of can) if (!own.can.includes(each) && !through.has(each)) through.set(each, chain);
       // Parents that are alike in all that delegation depends on lead to the same places.
       const rules = [...new Set(child.permissions?.flat().map(({ decision, text }) => decision + text))];
-      const likeness = JSON.stringify([child.source.format, child.delegation, tools.map(({ name }) => name), rules]);
+      const likeness = JSON.stringify([
+        child.source.format,
+        child.delegation,
+        can,
+        tools.map(({ name }) => name),
+        rules,
+      ]);
       if (!seen.has(likeness) && seen.add(likeness))
-        queue.push({ agent: child, tools, depth: parent.depth + 1, chain });
+        queue.push({ agent: child, tools, can, depth: parent.depth + 1, chain });
     }
   }
   return { delegates: childrenOf(top), through };

@@ -1,4 +1,4 @@
-import { slots, TroupeError, type AgentDefinition, type Catalog, type Runtime } from '@troupejs/core';
+import { CAPABILITIES, slots, TroupeError, type AgentDefinition, type Catalog, type Runtime } from '@troupejs/core';
 import type { AgentDraft, AgentWriter } from '@troupejs/kit/contracts';
 import { asItRuns, isAbout, powersOf } from '@troupejs/kit/powers';
 import { compareAgents } from '../compare/compare.ts';
@@ -97,7 +97,11 @@ function hasNoLimits(agent: AgentDefinition, runtime: Runtime): boolean {
   const isWhole = [tools, mcp].every(
     ({ base, rules }) => base !== 'none' && rules.every(({ grant, origin }) => grant || origin?.path === undefined),
   );
-  return isWhole && powersOf(agent, runtime).can.length === 5 && toolsEverywhere(agent, runtime).includes('delegate');
+  return (
+    isWhole &&
+    powersOf(agent, runtime).can.length === CAPABILITIES.length &&
+    toolsEverywhere(agent, runtime).includes('delegate')
+  );
 }
 
 function delegatesFreely({ permissions = [], delegation }: AgentDefinition): boolean {
@@ -111,7 +115,7 @@ function delegatesFreely({ permissions = [], delegation }: AgentDefinition): boo
 function toolsEverywhere(agent: AgentDefinition, runtime: Runtime): string[] {
   const asChild =
     agent.mode === 'all' && agent.delegation?.callable !== false
-      ? powersOf(agent, runtime, runtime.all(slots.tool)).tools
+      ? powersOf(agent, runtime, { tools: runtime.all(slots.tool), can: CAPABILITIES }).tools
       : undefined;
   return powersOf(agent, runtime).tools.flatMap((tool) => (asChild?.includes(tool) === false ? [] : tool.name));
 }

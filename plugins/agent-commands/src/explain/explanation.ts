@@ -80,7 +80,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
     skills: (agent.skills ?? []).map((skill) => field('skills', skill)),
     automation: (agent.automation ?? []).map(({ when, command }) => field('automation', `${when}: ${command}`)),
     delegates: children.map((child) => {
-      const childCan = powersOf(asChildOf(parent, child), runtime, tools).can;
+      const childCan = powersOf(asChildOf(parent, child), runtime, { tools, can }).can;
       const origin = child.source.path === undefined ? { note: 'built in' } : child.source;
       return traced(`${child.id} (${childCan.join(', ') || 'no tools'})`, origin);
     }),
