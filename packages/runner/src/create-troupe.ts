@@ -6,6 +6,7 @@ import type { Environment, Plugin, PluginUse, Runtime } from '@troupejs/core';
 import {
   commandSlot,
   configurationSlot,
+  projectOpenerSlot,
   protectedPathsSlot,
   runtimeFactorySlot,
   trustSlot,
@@ -17,6 +18,7 @@ import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
 import { pluginListCommand } from './plugins/command.ts';
 import { BUILT_IN } from './plugins/first-party.ts';
 import { runCommand } from './run/command.ts';
+import { feedLoaders } from './run-flags.ts';
 import { trustCommand } from './trust/command.ts';
 import { previewTrust, trustInCopy } from './trust/other-folders.ts';
 import { ProjectTrust } from './trust/store.ts';
@@ -39,17 +41,26 @@ export interface TroupeOptions {
 /** A runtime as the command line makes it, with the user's and the project's configuration. Close it when done. */
 export async function createTroupe(options: TroupeOptions = {}): Promise<Runtime> {
   const { plugins = [], load = [], env = process.env } = options;
-  const cwd = realpathSync.native(options.cwd ?? process.cwd());
-  const place = { cwd, projectRoot: repositoryRoot(cwd) ?? cwd, home: env.HOME || homedir(), env };
-  const trust = new ProjectTrust(place, options.trust ?? false);
-  return assemble(place, trust, (files) =>
-    choosePlugins([...BUILT_IN, ...plugins], { files, specifiers: load }, place, trust),
-  );
+  const start = placeOf(options.cwd ?? process.cwd(), env);
+  const open = (place: Place): Promise<Runtime> => {
+    // What the user gave was meant for where they stood: it neither trusts another project nor finds plugins in one.
+    const trust = new ProjectTrust(place, options.trust === true && place.projectRoot === start.projectRoot);
+    const choose: Choose = (files) =>
+      choosePlugins([...BUILT_IN, ...plugins], { files, specifiers: load }, start, trust);
+    return assemble(place, trust, choose, open);
+  };
+  return open(start);
+}
+
+function placeOf(folder: string, env: Place['env']): Place {
+  const cwd = realpathSync.native(folder);
+  return { cwd, projectRoot: repositoryRoot(cwd) ?? cwd, home: env.HOME || homedir(), env };
 }
 
 type Choose = (files: readonly ConfigFile[]) => ReturnType<typeof choosePlugins>;
+type Open = (place: Place) => Promise<Runtime>;
 
-async function assemble(place: Place, trust: Trust, choose: Choose): Promise<Runtime> {
+async function assemble(place: Place, trust: Trust, choose: Choose, open: Open): Promise<Runtime> {
   const files = await loadConfigFiles(place, trust);
   const { uses, entryFiles } = await choose(files);
 
@@ -57,10 +68,11 @@ async function assemble(place: Place, trust: Trust, choose: Choose): Promise<Run
     const cwd = join(projectRoot, relative(place.projectRoot, place.cwd));
     const other = { cwd, projectRoot, home: env.HOME || place.home, env };
     const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
-    return assemble(other, otherTrust, async (otherFiles) => {
+    const chooseSame: Choose = async (otherFiles) => {
       if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);
       return { uses: [...uses, ...plugins], entryFiles: [] };
-    });
+    };
+    return assemble(other, otherTrust, chooseSame, open);
   };
   const runner: Plugin = {
     name: 'runner',
@@ -70,8 +82,9 @@ async function assemble(place: Place, trust: Trust, choose: Choose): Promise<Run
       host.add(runtimeFactorySlot, () => forOtherFolder);
       host.add(configurationSlot, () => ({
         saveModel: async (model) => (await import('./config/save-model.ts')).saveModel(model, place),
-        reload: () => assemble(place, trust, choose),
+        reload: () => assemble(place, trust, choose, open),
       }));
+      host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(slots.loader, defaultLoader);
       host.add(slots.middleware, () => warnings);

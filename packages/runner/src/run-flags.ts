@@ -41,9 +41,12 @@ export function runFlags(runtime: Runtime): Option[] {
     ...runtime
       .all(agentFlagSlot)
       .map((flag) => new Option(`--${flag.name} <name>`, flag.description).conflicts('agent')),
-    ...runtime
-      .all(loaderFlagSlot)
-      .map((flag) => new Option(flag.flags, flag.description).argParser((value) => flag.accept(value))),
+    ...runtime.all(loaderFlagSlot).map((flag) =>
+      new Option(flag.flags, flag.description).argParser((value, earlier: string[] | undefined) => {
+        flag.accept(value);
+        return collect(value, earlier);
+      }),
+    ),
     new Option('-m, --model <model>', 'PROVIDER/ID or an alias'),
     new Option('--only-model', 'use that model for every subagent too'),
     new Option('--effort <level>', 'reasoning effort').choices(EFFORTS),
@@ -63,6 +66,14 @@ export function runFlags(runtime: Runtime): Option[] {
       positive(/^(\d*\.?\d+)([smh]?)$/, 'a time such as 90, 10m or 2h'),
     ),
   ];
+}
+
+/** Gives a runtime that was made after parsing what the loaders' flags gave the first. */
+export function feedLoaders(runtime: Runtime, given: Readonly<Record<string, unknown>>): Runtime {
+  for (const flag of runtime.all(loaderFlagSlot)) {
+    for (const value of (given[new Option(flag.flags).attributeName()] ?? []) as string[]) flag.accept(value);
+  }
+  return runtime;
 }
 
 export async function toRunOptions(given: Readonly<Record<string, unknown>>, runtime: Runtime): Promise<RunOptions> {

@@ -26,3 +26,10 @@ export interface Configuration {
 }
 
 export const configurationSlot = defineSlot<Configuration>('configuration');
+
+/**
+ * Makes the runtime that this command line would have in another folder, with that project's configuration, plugins
+ * and trust. `flags` are the command's own. Close it when done.
+ */
+export const projectOpenerSlot =
+  defineSlot<(cwd: string, flags: Readonly<Record<string, unknown>>) => Promise<Runtime>>('projectOpener');
