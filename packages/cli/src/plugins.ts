@@ -1,4 +1,5 @@
 import type { Plugin } from '@troupejs/core';
+import acp from '@troupejs/acp';
 import sandbox from '@troupejs/sandbox';
 import formatClaude from '@troupejs/format-claude';
 import formatFirebender from '@troupejs/format-firebender';
@@ -27,4 +28,5 @@ export const PLUGINS: readonly Plugin[] = [
   // Bridges
   mcp,
   sandbox,
+  acp,
 ];
