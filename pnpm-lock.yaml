@@ -265,6 +265,8 @@ importers:
         specifier: 6.8.0
         version: 6.8.0(supports-color@8.1.1)(typanion@3.14.0)
 
+  packages/bench: {}
+
   packages/cli:
     dependencies:
       '@anthropic-ai/sandbox-runtime':
@@ -274,6 +276,9 @@ importers:
         specifier: ^1.18.0
         version: 1.18.0
     devDependencies:
+      '@troupejs/acp':
+        specifier: workspace:^
+        version: link:../../plugins/acp
       '@troupejs/core':
         specifier: workspace:^
         version: link:../core
@@ -448,6 +453,22 @@ importers:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../core
+
+  plugins/acp:
+    dependencies:
+      '@agentclientprotocol/sdk':
+        specifier: ^2.12.1
+        version: 2.12.1(zod@4.6.7)
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
 
   plugins/agent-commands:
     dependencies:
@@ -804,6 +825,15 @@ importers:
         version: link:../../packages/core
 
 packages:
+
+  '@agentclientprotocol/sdk@2.12.1':
+    resolution: {integrity: sha512-STHv/LxeTJaJyZkEsz0HxMxNY3Vmqflh4IZiJcmn/1XdzVRtV8Mte5AKbyNycK4eNav8/B20ThkzVxi2E8jmEg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@ai-sdk/anthropic@3.0.146':
     resolution: {integrity: sha512-yS5X/RZo9TmYaGAycAEjIpns0VUSRSyZcrO4OXKWGEu6/qVj5w/AP1eYK3Kp0SbC5h3w5k12jHKLJNaKhaAbfQ==}
@@ -4698,6 +4728,10 @@ ignoredOptionalDependencies:
   - koffi
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.12.1(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
 
   '@ai-sdk/anthropic@3.0.146(zod@4.6.7)':
     dependencies:
