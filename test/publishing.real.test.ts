@@ -134,7 +134,7 @@ describe('published', () => {
     const workspace = createWorkspace({
       'plain.mjs': plain,
       'a.txt': 'one two',
-      'script.json': [call('greet'), call('SCAFFOLD_TOOL', { path: 'a.txt' }), 'Done.'],
+      'script.json': [call('greet'), call('my_tool', { path: 'a.txt' }), 'Done.'],
     });
     await within(workspace.cwd)('npm', 'create', '@troupejs/plugin', 'my-tool', '--', '--kind', 'tool');
     await within(workspace.path('my-tool'))('npm', 'install');

@@ -80,7 +80,7 @@ export function chatWire(field: 'reasoning' | 'reasoning_content' = 'reasoning_c
       const events = [
         ...deltas.map((delta) => ({ choices: [{ index: 0, delta, finish_reason: null }] })),
         { choices: [{ index: 0, delta: {}, finish_reason }] },
-        { choices: [], usage: body.stream_options?.include_usage ? usage : undefined },
+        ...(body.stream_options?.include_usage ? [{ choices: [], usage }] : []),
       ];
       return splitBefore(events, calls.length > 0 ? 3 : 2);
     },
