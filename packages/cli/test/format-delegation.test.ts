@@ -115,6 +115,7 @@ describe('fx', () => {
       'asked',
     ]);
     expect(run.requestOf('fx:boss').tools[1].description).toContain('- worker (repository): Works.');
+    expect(run.notices).toEqual([expect.stringMatching(/has tools that its starter lacks: .*write_file/)]);
   });
 
   test('with no profile a subagent is a copy of its starter, whatever is named agent', async () => {

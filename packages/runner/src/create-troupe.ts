@@ -40,7 +40,8 @@ export interface TroupeOptions {
 
 /** A runtime as the command line makes it, with the user's and the project's configuration. Close it when done. */
 export async function createTroupe(options: TroupeOptions = {}): Promise<Runtime> {
-  const { plugins = [], load = [], env = process.env } = options;
+  // A copy, because the sandbox has to take the project's folders off this process's own PATH, and commands need them.
+  const { plugins = [], load = [], env = { ...process.env } } = options;
   const start = placeOf(options.cwd ?? process.cwd(), env);
   const open = (place: Place): Promise<Runtime> => {
     // What the user gave was meant for where they stood: it neither trusts another project nor finds plugins in one.

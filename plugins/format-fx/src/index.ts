@@ -1,6 +1,7 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
 import { agentFlagSlot } from '@troupejs/kit/contracts';
 import { addFormat } from '@troupejs/kit/formats';
+import { showAddedTools } from './added-tools.ts';
 import { copyStarter } from './builtins.ts';
 import { profileFlag } from './flag.ts';
 import { loadAgents } from './load.ts';
@@ -29,5 +30,6 @@ export default {
     });
     host.add(agentFlagSlot, () => profileFlag);
     host.add(slots.middleware, () => copyStarter);
+    host.add(slots.middleware, () => showAddedTools);
   },
 } satisfies Plugin<FxOptions>;
