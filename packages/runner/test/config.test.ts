@@ -13,7 +13,8 @@ async function settingsOf(files, options = {}) {
 test.each([
   ['troupe.config.json', '{ "model": "a/b" }'],
   ['troupe.config.json', '\uFEFF{\r\n"model": "a/b"\r\n}\r\n'],
-  ['.trouperc', 'model: a/b'],
+  ['troupe.config.json', '// Ours.\n{ "model": "a/b", }'],
+  ['.trouperc', 'model: a/b\nlimits:\n  # maxTurns: 5'],
   ['.trouperc.yml', '\uFEFFmodel: " a/b "\r\n'],
   ['package.json', '{ "troupe": { "model": "a/b" } }'],
 ])('%s is read: %j', async (name, text) => {
@@ -50,6 +51,9 @@ test.each([
   ['more than 20000 values', { '.trouperc.yaml': bomb }],
   ['"__proto__" cannot be a key', { '.trouperc.json': '{ "models": { "__proto__": "x" } }' }],
   ['larger than 1024 KiB', { '.trouperc.json': ' '.repeat(2_000_000) }],
+  ['is not read', { '.trouperc.JSON': {} }],
+  ['is not read', { '.trouperc.ts': '' }],
+  ['line 2', { '.trouperc.json': '{\n"model" }' }],
   ['both configure Troupe', { '.trouperc.json': {}, 'troupe.config.json': {} }],
   ['Unrecognized key: "$import"', { '.trouperc.json': { $import: 'run.cjs' } }],
 ])('a refusal names the file and says: %s', async (words, files) => {

@@ -1,22 +1,14 @@
 import { basename, extname } from 'node:path';
 import { messageOf, TroupeError } from '@troupejs/core';
-import { defaultLoaders } from 'cosmiconfig';
 import { en } from 'zod/locales';
 import type { core } from 'zod/mini';
 import { configSchema, type Config } from './schema.ts';
 
 const MOST_VALUES = 20_000;
 
-/**
- * Parses with cosmiconfig's loaders but without its explorer, because making an explorer runs `.config/config.cjs`
- * from the working folder, and its `$import` runs scripts, before anyone could be asked about trust.
- */
 export async function parseConfig(path: string, text: string): Promise<Config> {
   try {
-    const extension = extname(path) || 'noExt';
-    if (extension === '.ts') throw new Error('TypeScript is not read here. Rename it to .mjs, or use JSON or YAML.');
-    const load = defaultLoaders[extension as keyof typeof defaultLoaders];
-    const loaded: unknown = text.trim() === '' ? {} : await load(path, text);
+    const loaded = text.trim() === '' ? {} : await load(path, text);
     const data = basename(path) === 'package.json' ? (loaded as { troupe: unknown }).troupe : (loaded ?? {});
     const parsed = configSchema.safeParse(plainData(data), { error: en().localeError });
     if (parsed.success) return parsed.data;
@@ -26,13 +18,25 @@ export async function parseConfig(path: string, text: string): Promise<Config> {
   }
 }
 
+/**
+ * Uses cosmiconfig's loaders but not its explorer, because making an explorer runs `.config/config.cjs` from the working
+ * folder, and its `$import` runs scripts, before anyone could be asked about trust.
+ */
+async function load(path: string, text: string): Promise<unknown> {
+  const extension = extname(path) || 'noExt';
+  if (extension.startsWith('.json')) return (await import('./json.ts')).parseJson(text);
+  const { defaultLoaders } = await import('cosmiconfig');
+  return defaultLoaders[extension as keyof typeof defaultLoaders](path, text);
+}
+
 /** YAML aliases can make a small file stand for billions of values, so they are counted as they are copied. */
 function plainData(data: unknown): unknown {
   let values = 0;
   const json = JSON.stringify(data, (key, value: unknown) => {
     if (++values > MOST_VALUES) throw new Error(`It holds more than ${MOST_VALUES} values. Simplify its aliases.`);
     if (key === '__proto__') throw new Error('"__proto__" cannot be a key. Remove it.');
-    return value;
+    // A heading with nothing under it, as when all its lines are commented out.
+    return value === null && Object.hasOwn(data as object, key) ? undefined : value;
   });
   return JSON.parse(json);
 }
