@@ -4,7 +4,7 @@ import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
 const CLI = fileURLToPath(new URL('../../packages/cli/bundle/troupe.js', import.meta.url));
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = 6_000;
 
 export const KEY = {
   enter: '\r',

@@ -59,8 +59,8 @@ export class ChatView implements View {
     if (is('shift+tab', 'ctrl+.', 'super+.')) return void chat.attempt(() => stepAgent(chat));
     if (is('ctrl+v')) return void chat.attempt(() => composer.pasteImage());
     const takenBack = is('up') && composer.isEmpty && tab.queue.pop();
-    if (takenBack) return composer.editor.setText(takenBack.typed);
-    composer.editor.handleInput(key);
+    if (takenBack) return composer.restore(takenBack.typed);
+    composer.handleInput(key);
   }
 
   private get isStill(): boolean {

@@ -20,9 +20,9 @@ export async function start({ runtime: first, runOptions, args, signal, terminal
   screen.open(dialogs.prompts);
   try {
     // What has just been approved may be code, which can ask for more.
-    for (let answer; (answer = await askForTrust(runtime, dialogs)) !== 'go-on'; await reload()) {
-      if (answer === 'leave') return 130;
-    }
+    let answer;
+    while ((answer = await askForTrust(runtime, dialogs, { isStart: true })) === 'approved') await reload();
+    if (answer === 'cancelled') return 130;
     if (lacksModel(runtime, runOptions)) {
       if (!(await chooseFirstModel(runtime, dialogs))) return 130;
       await reload();

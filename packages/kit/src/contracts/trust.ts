@@ -36,12 +36,15 @@ export function isTrusted(services: Services, request: TrustRequest): boolean {
   return services.find(trustSlot)?.allows(request) ?? false;
 }
 
-/** Has every format read its files, which starts nothing, and gives all that the project is waiting to have approved. */
-export async function surveyTrust(runtime: Runtime): Promise<readonly TrustRequest[]> {
+/**
+ * Has every format read its files, which starts nothing, and gives all that the project is waiting to have approved.
+ * Without `foresee`, it leaves out what no file asks for and only some run might, such as a language server.
+ */
+export async function surveyTrust(runtime: Runtime, { foresee = true } = {}): Promise<readonly TrustRequest[]> {
   const sources = [runtime.agents, ...runtime.all(mcpCatalogueSlot), ...runtime.all(promptCommandSourceSlot)];
   await Promise.all(sources.map((source) => source.load()));
-  for (const request of runtime.all(trustSourceSlot).flatMap((source) => source.requests()))
-    isTrusted(runtime, request);
+  const foreseen = foresee ? runtime.all(trustSourceSlot).flatMap((source) => source.requests()) : [];
+  for (const request of foreseen) isTrusted(runtime, request);
   return runtime.find(trustSlot)?.held() ?? [];
 }
 

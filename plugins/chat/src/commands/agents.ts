@@ -1,14 +1,13 @@
 import type { AgentDefinition, Catalog } from '@troupejs/core';
 import { chatCommandSlot } from '@troupejs/kit/contracts';
 import type { Chat } from '../chat.ts';
-import { primaryAgent, shortName, visibleAgents } from '../conversation/agents.ts';
+import { groupOf, primaryAgent, shortName, visibleAgents } from '../conversation/agents.ts';
 import { mentionOf } from '../input/mentions.ts';
 import type { Item } from '../prompts/menu.ts';
 import { dotted } from '../terminal/layout.ts';
 import type { Theme } from '../terminal/theme.ts';
 import type { SlashCommand } from './command.ts';
 
-const GROUPS = ['Your agents', 'Built-in modes', 'Sub-agents'] as const;
 const MANAGING = { 'create-agent': 'Create an agent…', 'update-agent': 'Update an agent…' };
 
 export const agentCommands: readonly SlashCommand[] = [
@@ -21,26 +20,23 @@ export const agentCommands: readonly SlashCommand[] = [
   { name: 'agents', summary: 'List, create and update agents', run: pickAgent },
 ];
 
+/** Goes round Troupe's default, the user's agents, and then the formats' modes. */
 export async function stepAgent(chat: Chat): Promise<void> {
-  const agents = visibleAgents(await chat.runtime.agents.load()).filter(({ mode }) => mode !== 'subagent');
+  const visible = visibleAgents(await chat.runtime.agents.load());
+  const modes = visible.filter((agent) => groupOf(agent) === 'Built-in modes');
+  const agents = modes.toSpliced(1, 0, ...visible.filter((agent) => groupOf(agent) === 'Your agents'));
   const next = agents[(agents.findIndex(({ id }) => id === chat.tab.agent.id) + 1) % agents.length];
   if (next) chat.useAgent(next);
 }
 
 export function agentItems(agents: readonly AgentDefinition[], theme: Theme): Item[] {
-  const groupOf = ({ mode, source }: AgentDefinition): string =>
-    GROUPS[mode === 'subagent' ? 2 : source.scope === 'builtin' ? 1 : 0];
-  return GROUPS.flatMap((group) =>
-    agents
-      .filter((agent) => groupOf(agent) === group)
-      .map((agent) => ({
-        value: agent.id,
-        label: agent.name,
-        hint: dotted([agent.source.format, agent.description]),
-        group,
-        paint: theme.agent(agent),
-      })),
-  );
+  return agents.map((agent) => ({
+    value: agent.id,
+    label: agent.name,
+    hint: dotted([agent.source.format, agent.description]),
+    group: groupOf(agent),
+    paint: theme.agent(agent),
+  }));
 }
 
 async function pickAgent(chat: Chat): Promise<void> {

@@ -3,6 +3,7 @@ import { PERMISSION_MODES, type Choice, type PermissionMode } from '@troupejs/ki
 import type { Chat } from '../chat.ts';
 import { wrap } from '../terminal/layout.ts';
 import { connectModel, sizesOf } from '../welcome/first-model.ts';
+import { askForTrust } from '../welcome/trust.ts';
 import type { SlashCommand } from './command.ts';
 
 const [OWN, OTHER] = ['own', 'other'];
@@ -17,7 +18,15 @@ const MODES: Readonly<Record<PermissionMode, string>> = {
 export const settingCommands: readonly SlashCommand[] = [
   { name: 'model', summary: 'Switch to the model NAME, or pick one', run: setModel },
   { name: 'permissions', summary: 'Show the rules, and set the permission mode', run: setMode },
+  { name: 'trust', summary: 'Approve what this project wants to run', run: trust },
 ];
+
+async function trust({ runtime, dialogs, tab }: Chat): Promise<void> {
+  const answer = await askForTrust(runtime, dialogs, { isStart: false });
+  if (answer === 'nothing') tab.transcript.tell('info', 'Nothing is waiting for trust.');
+  if (answer !== 'approved') return;
+  tab.transcript.tell('info', "Approved. What Troupe's own configuration asks for takes effect at the next start.");
+}
 
 async function setModel({ runtime, dialogs, tab }: Chat, name: string): Promise<void> {
   const items = [

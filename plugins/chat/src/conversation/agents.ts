@@ -8,13 +8,19 @@ export function primaryAgent(catalog: Catalog, wanted: string | AgentDefinition 
   throw new TroupeError('not-primary', `agent "${agent.name}" is a subagent, not a primary agent. ${advice}`);
 }
 
-/** What a picker offers, in its order: Troupe's default, what the user wrote, then each format's built-in modes. */
+const GROUPS = ['Your agents', 'Built-in modes', 'Sub-agents', 'Other built-in agents'] as const;
+
+/** A format's built-in that can be delegated to is one of its helpers, and no mode. */
+export function groupOf({ mode, source }: AgentDefinition): (typeof GROUPS)[number] {
+  if (mode === 'subagent') return 'Sub-agents';
+  if (source.scope !== 'builtin') return 'Your agents';
+  return mode === 'primary' || source.format === 'troupe' ? 'Built-in modes' : 'Other built-in agents';
+}
+
+/** What a picker offers, group by group. */
 export function visibleAgents({ entries }: Catalog): AgentDefinition[] {
-  const rank = ({ source }: AgentDefinition): number =>
-    source.format === 'troupe' ? 0 : source.scope === 'builtin' ? 2 : 1;
-  return entries
-    .flatMap(({ status, agent }) => (status === 'loaded' && !agent.hidden ? agent : []))
-    .sort((a, b) => rank(a) - rank(b));
+  const agents = entries.flatMap(({ status, agent }) => (status === 'loaded' && !agent.hidden ? agent : []));
+  return GROUPS.flatMap((group) => agents.filter((agent) => groupOf(agent) === group));
 }
 
 /** Its slug, unless another agent answers to that too. */

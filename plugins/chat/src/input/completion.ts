@@ -31,12 +31,17 @@ export class Completion implements AutocompleteProvider {
     return items.length > 0 ? { prefix, items: items.slice(0, MOST_SUGGESTIONS) } : null;
   }
 
-  applyCompletion(lines: string[], row: number, column: number, { value }: AutocompleteItem): Completed {
+  applyCompletion(
+    lines: string[],
+    row: number,
+    column: number,
+    { value }: AutocompleteItem,
+    prefix: string,
+  ): Completed {
     const line = lines[row] ?? '';
     const typed = /\S*$/.exec(line.slice(0, column))?.[0] ?? '';
     // Suggestions lag behind fast typing, and one for an earlier word must not replace this one.
-    const isStale = typed[0] !== value[0] || (value[0] === '/' && !value.includes(typed.slice(1).toLowerCase()));
-    if (isStale) return { lines, cursorLine: row, cursorCol: column };
+    if (typed !== prefix) return { lines, cursorLine: row, cursorCol: column };
     const head = `${line.slice(0, column - typed.length)}${value} `;
     return { lines: lines.with(row, head + line.slice(column)), cursorLine: row, cursorCol: head.length };
   }

@@ -7,6 +7,9 @@ import { createEditor } from './editor.ts';
 import { History } from './history.ts';
 import { attachmentsIn } from './mentions.ts';
 
+/** The editor turns a tab into spaces, which would spoil a pasted Makefile, so this stands in until it is sent. */
+const TAB = '␉';
+
 /** Where the user writes: the editor with its history, completion and pasted images. */
 export class Composer {
   readonly editor: Editor;
@@ -22,13 +25,21 @@ export class Composer {
     this.editor.onSubmit = (text) => {
       if (!text) return;
       this.editor.addToHistory(text);
-      onSubmit(text);
+      onSubmit(text.replaceAll(TAB, '\t'));
       void chat.attempt(() => this.history?.add(text));
     };
   }
 
   get isEmpty(): boolean {
     return this.editor.getText() === '';
+  }
+
+  handleInput(key: string): void {
+    this.editor.handleInput(key.length > 1 ? key.replaceAll('\t', TAB) : key);
+  }
+
+  restore(text: string): void {
+    this.editor.setText(text.replaceAll('\t', TAB));
   }
 
   /** If this throws, nothing is saved either, so that the file is left as it is. */

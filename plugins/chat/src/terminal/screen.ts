@@ -28,7 +28,7 @@ export class Screen {
   private drawn: string[] = [];
   private cursorRow = 0;
   private size = '';
-  private frame: NodeJS.Timeout | undefined;
+  private frame: { readonly due: number; readonly timer: NodeJS.Timeout } | undefined;
   private resizing: NodeJS.Timeout | undefined;
   private keyboardSettled: Promise<void> | undefined;
 
@@ -52,7 +52,10 @@ export class Screen {
   }
 
   requestRender(delayMs = FRAME_MS): void {
-    if (this.view) this.frame ??= setTimeout(() => this.draw(), delayMs);
+    const due = performance.now() + delayMs;
+    if (!this.view || (this.frame && this.frame.due <= due)) return;
+    clearTimeout(this.frame?.timer);
+    this.frame = { due, timer: setTimeout(() => this.draw(), delayMs) };
   }
 
   /** Moves what is on the screen into the scrollback. */
@@ -94,10 +97,9 @@ export class Screen {
 
   private readonly onKey = (key: string): void => {
     if (isKeyRelease(key)) return;
-    this.view?.handleInput(key);
+    // The editor drops the other control characters from a paste, and would echo these.
+    this.view?.handleInput(key.replace(/[\u0080-\u009f]/g, ''));
     // A key does not wait for the next frame, but those that came in together share one.
-    clearTimeout(this.frame);
-    this.frame = undefined;
     this.requestRender(0);
   };
 
@@ -126,7 +128,7 @@ export class Screen {
   }
 
   private draw(given?: string[]): void {
-    clearTimeout(this.frame);
+    clearTimeout(this.frame?.timer);
     this.frame = undefined;
     if (!this.view || this.resizing) return;
     const { columns, rows } = this.terminal;

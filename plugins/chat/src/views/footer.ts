@@ -36,7 +36,10 @@ export function statusLine(tab: Tab, theme: Theme, width: number): string {
   const right = theme.dim(dotted([`context ${used}`, meter.cost]));
   const { mode } = tab.mode;
   const paint = { 'read-only': theme.green, ask: theme.dim, auto: theme.yellow, 'full-access': theme.red }[mode];
-  const left = (name: string): string => [`  ${nameOf(agent, theme)}`, name, paint(mode)].join(theme.dim(' · '));
+  // Several formats have a mode of the same name.
+  const { scope, format } = agent.source;
+  const who = nameOf(agent, theme) + (scope === 'builtin' && format !== 'troupe' ? theme.dim(` (${format})`) : '');
+  const left = (name: string): string => [`  ${who}`, name, paint(mode)].join(theme.dim(' · '));
   const room = width - visibleWidth(left('') + right) - 2;
   const name = model && theme.line(model.name.length > room ? model.id.replace(/.*\//, '') : model.name);
   return spread(left(name ? theme.dim(fit(name, room)) : theme.red('no model')), right, width);

@@ -5,6 +5,7 @@ import type { Theme } from '../terminal/theme.ts';
 
 /** The parser's time grows faster than its input. */
 const LONGEST_PARSED = 100_000;
+const TOO_DEEP = /^ *(?:> *|[-*+] +){12}/m;
 
 let highlighter: typeof import('./highlight.ts') | undefined;
 
@@ -17,12 +18,19 @@ export function markdown(text: string, theme: Theme, mark = '  '): Block {
   const source = theme.plain(text);
   return (width) => {
     const room = Math.max(4, width - 2);
-    const lines =
-      source.length > LONGEST_PARSED
-        ? source.split('\n').flatMap((line) => chop(line, room))
-        : new Markdown(source, 0, 0, markdownTheme(theme)).render(room).map((line) => line.trimEnd());
+    const lines = parsed(source, theme, room) ?? source.split('\n').flatMap((line) => chop(line, room));
     return ['', ...hang(mark, lines.slice(0, lines.findLastIndex(Boolean) + 1))];
   };
+}
+
+/** `undefined` for text that is too long, or nested more deeply than the parser's stack. */
+function parsed(source: string, theme: Theme, width: number): string[] | undefined {
+  if (source.length > LONGEST_PARSED || TOO_DEEP.test(source)) return undefined;
+  try {
+    return new Markdown(source, 0, 0, markdownTheme(theme)).render(width).map((line) => line.trimEnd());
+  } catch {
+    return undefined;
+  }
 }
 
 function markdownTheme(theme: Theme): MarkdownTheme {

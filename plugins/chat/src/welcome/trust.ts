@@ -3,10 +3,14 @@ import { describeTrustRequest, surveyTrust, trustSlot } from '@troupejs/kit/cont
 import type { Dialogs } from '../prompts/dialogs.ts';
 import { wrap } from '../terminal/layout.ts';
 
-/** What is `approved` takes effect only in a new runtime. */
-export async function askForTrust(runtime: Runtime, dialogs: Dialogs): Promise<'approved' | 'go-on' | 'leave'> {
-  const held = await surveyTrust(runtime);
-  if (held.length === 0) return 'go-on';
+/** Approved configuration and plugins take effect only in a new runtime. */
+export async function askForTrust(
+  runtime: Runtime,
+  dialogs: Dialogs,
+  { isStart }: { readonly isStart: boolean },
+): Promise<'approved' | 'declined' | 'cancelled' | 'nothing'> {
+  const held = await surveyTrust(runtime, { foresee: !isStart });
+  if (held.length === 0) return 'nothing';
   const { theme } = dialogs;
   const wishes = held.map((request) => theme.exact(describeTrustRequest(request, runtime.environment)));
   const question = {
@@ -16,10 +20,10 @@ export async function askForTrust(runtime: Runtime, dialogs: Dialogs): Promise<'
   };
   // The harmless answer is first, because an Enter typed ahead lands here.
   const choices = [
-    { value: 'go-on', label: 'Go on without these' },
+    { value: 'declined', label: 'Go on without these' },
     { value: 'approved', label: 'Trust these', hint: 'you are asked again when one changes' },
   ] as const;
-  const answer = await dialogs.choose(question, choices, { cancel: 'leaves' });
+  const answer = await dialogs.choose(question, choices, isStart ? { cancel: 'leaves' } : {});
   if (answer === 'approved') await runtime.get(trustSlot).approve(held);
-  return answer ?? 'leave';
+  return answer ?? 'cancelled';
 }

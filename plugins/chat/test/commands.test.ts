@@ -1,0 +1,103 @@
+import { fileURLToPath } from 'node:url';
+import { expect, test } from '@jest/globals';
+import { scripted } from '#test/cli';
+import { createWorkspace, messagesWire, MOCK_KEY, startModelServer } from '@troupejs/testing';
+import { calling, KEY, mockModel, openChat, startChat } from './support.ts';
+
+const MCP_SERVER = fileURLToPath(new URL('../../mcp/test/fixtures/server.mjs', import.meta.url));
+const GREETER = `import { writeFileSync } from 'node:fs';
+writeFileSync('loaded', '');
+export default { name: 'greeter', apiVersion: 1, setup(host) {
+  host.add({ name: 'chatCommand', token: Symbol.for('troupe.slot.chatCommand') }, () => ({
+    name: 'greet', summary: 'Say hello', run: async ({ dialog, argument }) => dialog.say('Hello, ' + argument),
+  }));
+} };`;
+
+test('switches model and mode, and compacts, clears and resumes', async () => {
+  const workspace = createWorkspace();
+  const { env, sent } = await mockModel(workspace, [
+    calling('shell', { command: 'touch made' }),
+    ...['One.', 'Notes on a walrus.', 'Two.', 'Three.', 'Four.'].map((text) => ({ text })),
+  ]);
+  const chat = await openChat(workspace, ['--deny', 'read(.env)'], { env, rows: 45 });
+  chat.send('/hlep');
+  await chat.sees('There is no command /hlep. Did you mean "/help"?');
+  chat.send('/help');
+  await chat.sees(/\/compact +Summarise[^]*ctrl\+t +Subagents/);
+  chat.send('/model nowhere/x');
+  await chat.sees('No configured provider serves');
+  chat.send('/model');
+  await chat.answers('3. mock/two', '3');
+  chat.send('/permissions');
+  expect(await chat.answers('1. read-only', '1')).toMatch(/deny +read\(\.env\)/);
+  await chat.sees('default · mock/two · read-only');
+  chat.send('The first topic');
+  await chat.settles('One.');
+  expect(sent()).toContain('"model":"two"');
+  expect(workspace.exists('made')).toBe(false);
+
+  chat.send('/compact the walrus');
+  await chat.settles('goes on from its summary');
+  chat.send('Go on');
+  await chat.settles('Two.');
+  expect(sent()).toContain('Notes on a walrus.');
+  expect(sent()).not.toContain('touch made');
+
+  chat.send('/clear');
+  chat.send('The second topic');
+  expect(await chat.settles('Three.')).toMatch(/^\s*── New conversation[^]*mock\/two · read-only.*\$0\.15/);
+  expect(sent()).not.toContain('walrus');
+
+  chat.send('/resume');
+  await chat.answers('1. The first topic', KEY.enter);
+  expect(await chat.sees('● Two.')).toMatch(/❯ The first topic\n\n✗ shell touch made[^]*mock\/two.*\$0\.60/);
+  chat.send('More');
+  await chat.settles('Four.');
+  expect(sent()).toContain('Notes on a walrus.');
+});
+
+test('runs nothing of a project until it is trusted, and then has its plugins and servers at once', async () => {
+  const mcpServers = { fixture: { command: process.execPath, args: [MCP_SERVER] } };
+  const workspace = createWorkspace({
+    'greeter.mjs': GREETER,
+    '.trouperc.json': { plugins: { './greeter.mjs': true }, mcpServers },
+  });
+  const script = scripted(workspace, ['One.']);
+  const wary = startChat(workspace, script);
+  expect(await wary.answers('wants to:', KEY.enter)).toMatch(/greeter\.mjs[^]*"fixture"/);
+  await wary.sees('context');
+  wary.send('/mcp');
+  await wary.sees(/fixture +untrusted/);
+  wary.send('/trust');
+  await wary.answers('wants to:', KEY.escape);
+  expect(workspace.exists('loaded')).toBe(false);
+
+  const chat = startChat(workspace, script);
+  await chat.answers('wants to:', '2');
+  await chat.sees('context');
+  chat.send('/greet you');
+  await chat.sees('Hello, you');
+  chat.send('Go');
+  await chat.settles('One.');
+  chat.send('/mcp');
+  await chat.sees(/fixture +ready[^]*1 tool: echo/);
+});
+
+test('walks a first start through choosing a model, and keeps the choice and the key', async () => {
+  const server = await startModelServer(messagesWire(), [{ text: 'Hello.' }]);
+  const settings = '# Mine.\nlimits: { maxTurns: 9 }\n';
+  const workspace = createWorkspace({ '~/.config/troupe/config.yaml': settings });
+  const env = { ANTHROPIC_BASE_URL: server.url };
+  const chat = startChat(workspace, ['Hi'], { env });
+  await chat.answers('Which provider?', KEY.enter);
+  await chat.answers('Paste your key for anthropic', KEY.paste(MOCK_KEY));
+  await chat.sees('••••');
+  chat.press(KEY.enter);
+  const [, model] = /2\. (anthropic\/\S+)/.exec(await chat.answers('Which model?', '2')) ?? [];
+  await chat.settles('Hello.');
+  expect(`anthropic/${String(server.requests[0]?.body.model)}`).toBe(model);
+  expect(workspace.read('~/.config/troupe/config.yaml')).toBe(`${settings}model: "${model}"\n`);
+  expect(chat.output).not.toContain(MOCK_KEY);
+
+  await (await openChat(workspace, ['Hi again'], { env })).settles('Hello.');
+});
