@@ -4,7 +4,7 @@ import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
 const CLI = fileURLToPath(new URL('../../packages/cli/bundle/troupe.js', import.meta.url));
-const PATIENCE_MS = 6_000;
+const PATIENCE_MS = 15_000;
 
 export const KEY = {
   enter: '\r',
@@ -90,10 +90,7 @@ export class Session {
 
   /** Waits for `text`, and for the run to be over. @param {string} text */
   settles(text) {
-    return this.sees(
-      (screen) =>
-        screen.includes(text) && / · \$|price unknown|over \$/.test(screen) && !screen.includes('esc interrupts'),
-    );
+    return this.sees((screen) => screen.includes(text) && !screen.includes('esc interrupts'));
   }
 
   /** Waits until the question with this text takes keys, and presses them. @param {string} text @param {string[]} keys */

@@ -18,6 +18,10 @@ export class ChatView implements View {
 
   constructor(private readonly chat: Chat) {}
 
+  get isFullScreen(): boolean {
+    return this.chat.dialogs.prompts.current?.isFullScreen === true;
+  }
+
   render(width: number, height: number): string[] {
     const { tab, tabs, theme, dialogs, composer, screen } = this.chat;
     const isLeaving = Date.now() < this.leaveUntil;
@@ -56,7 +60,7 @@ export class ChatView implements View {
     if (is('ctrl+c')) return this.cancel();
     if (is('ctrl+d') && composer.isEmpty) return chat.leave();
     if (is('escape') && !composer.editor.isShowingAutocomplete()) return tab.interrupt();
-    if (is('shift+tab', 'ctrl+.', 'super+.')) return void chat.attempt(() => stepAgent(chat));
+    if (is('shift+tab', 'ctrl+.', 'super+.')) return chat.inOrder(() => stepAgent(chat));
     if (is('ctrl+v')) return void chat.attempt(() => composer.pasteImage());
     const takenBack = is('up') && composer.isEmpty && tab.queue.pop();
     if (takenBack) return composer.restore(takenBack.typed);

@@ -82,6 +82,11 @@ export class Chat {
     this.screen.requestRender(0);
   }
 
+  /** So that a message typed right after a command or a change of agent finds that done. */
+  inOrder(action: () => Promise<void>): void {
+    this.submitted = this.submitted.then(() => this.attempt(action));
+  }
+
   flush(): void {
     const tab = this.tabs[this.front];
     if (!tab) return;
@@ -129,11 +134,9 @@ export class Chat {
     this.flush();
   }
 
-  /** In order, so that a message typed right after a command finds it done. */
   private submit(text: string): void {
-    const send = async (): Promise<void> => {
+    this.inOrder(async () => {
       if (!(await runCommand(this, text))) this.tab.send({ typed: text, request: this.composer.requestFor(text) });
-    };
-    this.submitted = this.submitted.then(() => this.attempt(send));
+    });
   }
 }

@@ -22,19 +22,28 @@ test('puts two approvals that arrive at once from nested children one after the 
   });
   const chat = await openChat(workspace, [...script, '--trust', 'Go'], { rows: 40 });
 
-  // The second Enter comes before the second question could have been read, and must not answer it.
   const screen = await chat.answers('wants to run a command', KEY.enter);
   const first = /default › lead › (left|right) wants/.exec(screen)?.[1];
   const second = first === 'left' ? 'right' : 'left';
   expect(screen).toContain(`$ touch ${first}.txt`);
   expect(screen).toMatch(/└─ . lead +Waiting for subagents.*\n +├─ . (left|right) .*\n +└─ . (left|right) /);
   expect(screen).toMatch(new RegExp(`\\? ${first} +Waiting for you +script.json · 1.2k tokens · \\ds`));
-  await chat.sees(`$ touch ${second}.txt`);
-  chat.press(KEY.enter);
 
   await chat.answers(`default › lead › ${second} wants`, KEY.escape);
   expect(await chat.settles('All done.')).toContain(`✗ ${second} › bash touch ${second}.txt`);
   expect([workspace.exists(`${first}.txt`), workspace.exists(`${second}.txt`)]).toEqual([true, false]);
+});
+
+test('takes no answer from keys that were meant for the editor', async () => {
+  const workspace = createWorkspace();
+  const script = scripted(workspace, [{ ...calling('shell', { command: 'touch made' }), delayMs: 200 }, 'Over.']);
+  const chat = await openChat(workspace, [...script, 'Go']);
+  const typing = setInterval(() => chat.press('1'), 20);
+  await chat.sees('$ touch made').finally(() => clearInterval(typing));
+  chat.press('1');
+  await chat.answers('$ touch made', KEY.escape);
+  expect(await chat.settles('Over.')).toMatch(/❯ 1+\n/);
+  expect(workspace.exists('made')).toBe(false);
 });
 
 test("opens a child's transcript, and stops that child alone", async () => {

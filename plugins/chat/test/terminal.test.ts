@@ -40,6 +40,7 @@ test('shows Markdown, code, tool lines, diffs, the to-do list and the status lin
   chat.press(KEY.ctrl('o'));
   await chat.sees(/104\n +105/);
   chat.press(KEY.escape);
+  expect(await chat.sees('context 11%')).toBe(screen);
   chat.send('/cost');
   await chat.sees('mock/one  5.0k in (3.0k cached) · 250 out · $0.75');
 });

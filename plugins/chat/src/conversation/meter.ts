@@ -1,4 +1,5 @@
 import type { Run, RunEvent } from '@troupejs/core';
+import type { EarlierSession } from '@troupejs/kit/contracts';
 import { formatCost } from '@troupejs/kit/text';
 
 interface Spending {
@@ -11,11 +12,15 @@ interface Spending {
 /** What a conversation and its subagents have used. */
 export class Meter {
   readonly byModel = new Map<string, Spending>();
-  /** The size of the main conversation at its latest request. */
-  contextTokens = 0;
+  /** The size of the main conversation at its latest request. After a resume it is unknown until the next one. */
+  contextTokens: number | undefined;
 
-  /** `earlierUsd` was spent before a resume. */
-  constructor(readonly earlierUsd: number) {}
+  readonly earlierUsd: number;
+
+  constructor(earlier: EarlierSession | undefined) {
+    this.earlierUsd = earlier?.costUsd ?? 0;
+    this.contextTokens = earlier ? undefined : 0;
+  }
 
   read(event: RunEvent, run: Run): void {
     if (event.type !== 'usage') return;

@@ -54,7 +54,7 @@ export class Tab {
     this.team = new Team(this.transcript, chat.theme);
     const earlier = this.conversation.services.find(earlierSessionSlot);
     const lists = (earlier?.events(this.conversation.id, 'todos') ?? []) as readonly CustomEvents['todos'][];
-    this.meter = new Meter(earlier?.costUsd ?? 0);
+    this.meter = new Meter(earlier);
     this.transcript.todos = lists.at(-1)?.todos ?? [];
     this.transcript.replay(this.conversation.messages);
     for (const warning of opened.warnings) this.transcript.tell('warning', warning);

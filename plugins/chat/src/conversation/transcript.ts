@@ -4,7 +4,17 @@ import { textOf } from '@troupejs/kit/text';
 import { duration } from '../terminal/layout.ts';
 import type { Block } from '../terminal/screen.ts';
 import type { Theme } from '../terminal/theme.ts';
-import { callTitle, isOpen, notice, said, thought, todoList, toolLine, type Severity } from '../views/blocks.ts';
+import {
+  callTitle,
+  isOpen,
+  notice,
+  said,
+  thought,
+  todoList,
+  toolLine,
+  type FinishedCall,
+  type Severity,
+} from '../views/blocks.ts';
 import { markdown } from '../views/markdown.ts';
 import { ReplyStream } from './reply-stream.ts';
 
@@ -26,6 +36,7 @@ export class Transcript {
   private hasStreamed = false;
   private mark = '● ';
   private reasoning = '';
+  private lastCall: Block | undefined;
 
   constructor(
     private readonly theme: Theme,
@@ -75,7 +86,7 @@ export class Transcript {
         this.running.delete(event.call.id);
         if (SHOWN_OTHERWISE.has(tool) && !event.result.isError) return;
         const showsOutput = tool === 'ask_user' || effects.some(({ type }) => type === 'execute' || type === 'mcp');
-        return this.add(toolLine({ ...event, showsOutput }, this.theme));
+        return this.addCall({ ...event, showsOutput });
       }
       case 'notice':
         return this.tell(event.severity, event.message);
@@ -92,12 +103,21 @@ export class Transcript {
     const calls = new Map<string, ToolCall>();
     for (const message of messages) {
       const call = message.role === 'tool' && calls.get(message.callId);
-      if (call) this.add(toolLine({ call, result: message }, this.theme));
+      if (call) this.addCall({ call, result: message });
       if (message.role === 'user' && !message.meta) this.add(said(textOf(message), this.theme));
       if (message.role !== 'assistant') continue;
       for (const part of message.content) if (part.type === 'tool-call') calls.set(part.id, part);
       this.read({ type: 'message', message, run: '' });
     }
+  }
+
+  /** A call follows a one-line call without a gap. */
+  private addCall(call: FinishedCall): void {
+    const block = toolLine(call, this.theme);
+    const before = this.blocks.at(-1) === this.lastCall ? this.lastCall : undefined;
+    const isTight = before?.(80).filter(Boolean).length === 1;
+    this.lastCall = (width, whole) => block(width, whole).slice(isTight && !whole ? 1 : 0);
+    this.add(this.lastCall);
   }
 
   private readCustom(event: RunEvent): void {

@@ -55,7 +55,7 @@ export class Menu<Value extends string> implements Control {
       index,
     ]);
     const size = rows.length > room ? Math.max(1, room - 1) : room;
-    const start = Math.max(0, Math.min(rows.indexOf(this.index) - (size >> 1), rows.length - size));
+    const start = Math.max(0, Math.min(rows.indexOf(this.index) - Math.floor(size * 0.75), rows.length - size));
     const widest = shown.reduce((most, item) => Math.max(most, item.hint ? visibleWidth(labelOf(item)) : 0), 0);
 
     const lines = rows.slice(start, start + size).map((row) => {

@@ -14,6 +14,7 @@ export interface Paged {
 
 /** A transcript with nothing left out. It follows the end until the user scrolls up. */
 export class Pager implements View {
+  readonly isFullScreen = true;
   private laidOut = { width: 0, blocks: 0, lines: [] as string[] };
   private top = Infinity;
   private bottom = 0;
@@ -32,14 +33,15 @@ export class Pager implements View {
     const added = transcript.blocks.slice(this.laidOut.blocks).flatMap((block) => block(width, true));
     this.laidOut = { width, blocks: transcript.blocks.length, lines: this.laidOut.lines.concat(added) };
 
-    this.page = Math.max(1, height - 5);
+    this.page = Math.max(1, height - 4);
     const lines = this.laidOut.lines.concat(transcript.unfinished(width, this.page));
     this.bottom = Math.max(0, lines.length - this.page);
     const top = Math.min(this.top, this.bottom);
     const shown = lines.slice(top, top + this.page);
     const hint = dotted(['↑↓ pgup pgdn home end scroll', paged.stopper?.() && 'x stops it', 'esc closes']);
+    const rule = theme.dim('─'.repeat(width));
     const foot = theme.dim(spread(`  ${hint}`, `${top + shown.length}/${lines.length}`, width));
-    return ['', theme.dim('─'.repeat(width)), `  ${paged.title()}`, ...shown, '', foot];
+    return [`  ${paged.title()}`, rule, ...shown, ...Array<string>(this.page - shown.length).fill(''), rule, foot];
   }
 
   handleInput(key: string): void {

@@ -1,11 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CURSOR_MARKER, isKeyRelease, ProcessTerminal, truncateToWidth, visibleWidth } from '@earendil-works/pi-tui';
+import { CURSOR_MARKER, isKeyRelease, ProcessTerminal, visibleWidth } from '@earendil-works/pi-tui';
+import { fit } from './layout.ts';
 
 /** Something finished, as lines no wider than `width`. With `whole`, nothing is left out for brevity. */
 export type Block = (width: number, whole?: boolean) => string[];
 
 /** What is at the bottom of the screen and still changes. */
 export interface View {
+  /** It covers the screen for a while, and what was there comes back afterwards. */
+  readonly isFullScreen?: boolean;
   render(width: number, height: number): string[];
   handleInput(key: string): void;
 }
@@ -28,6 +31,7 @@ export class Screen {
   private drawn: string[] = [];
   private cursorRow = 0;
   private size = '';
+  private isCovered = false;
   private frame: { readonly due: number; readonly timer: NodeJS.Timeout } | undefined;
   private resizing: NodeJS.Timeout | undefined;
   private keyboardSettled: Promise<void> | undefined;
@@ -85,7 +89,8 @@ export class Screen {
   private readonly release = (): void => {
     process.off('exit', this.release);
     clearTimeout(this.resizing);
-    this.resizing = undefined;
+    clearTimeout(this.frame?.timer);
+    [this.resizing, this.frame] = [undefined, undefined];
     try {
       this.erase();
     } finally {
@@ -109,7 +114,7 @@ export class Screen {
     clearTimeout(this.resizing);
     this.resizing = setTimeout(() => {
       const { columns, rows } = this.terminal;
-      const room = rows - (this.view?.render(columns, rows - 1).length ?? 0);
+      const room = this.isCovered ? 0 : rows - (this.view?.render(columns, rows - 1).length ?? 0);
       let tail: string[] = [];
       for (const block of this.recent.toReversed()) if (tail.length < room) tail = [...block(columns), ...tail];
       const lines = tail.slice(Math.max(0, tail.length - room)).map((line) => `${line}\x1b[0m\r\n`);
@@ -124,26 +129,37 @@ export class Screen {
   }
 
   private erase(): void {
-    this.draw([]);
+    this.cover(false);
+    this.paint([]);
   }
 
-  private draw(given?: string[]): void {
+  private cover(isWanted: boolean): void {
+    if (isWanted === this.isCovered) return;
+    if (isWanted) this.paint([]);
+    this.terminal.write(isWanted ? '\x1b[?1049h\x1b[H\x1b[J' : '\x1b[?1049l');
+    [this.drawn, this.cursorRow, this.isCovered] = [[], 0, isWanted];
+  }
+
+  private draw(): void {
     clearTimeout(this.frame?.timer);
     this.frame = undefined;
     if (!this.view || this.resizing) return;
     const { columns, rows } = this.terminal;
-    const marked = given ?? this.view.render(columns, rows - 1).slice(1 - rows);
+    this.cover(this.view.isFullScreen === true);
+    this.paint(this.view.render(columns, rows - 1).slice(1 - rows));
+  }
+
+  private paint(marked: readonly string[]): void {
+    const { columns } = this.terminal;
     const live = marked.map((line) => line.replace(CURSOR_MARKER, ''));
-    const blocks = this.unprinted.splice(0);
+    const blocks = this.isCovered ? [] : this.unprinted.splice(0);
     if (blocks.length > 0) this.recent = [...this.recent, ...blocks].slice(-KEPT_BLOCKS);
     const printed = blocks.flatMap((block) => block(columns));
 
     let output = `${up(this.cursorRow)}\r`;
     if (printed.length > 0) output += `\x1b[J${printed.map((line) => `${line}\x1b[0m\r\n`).join('')}`;
     const before = printed.length > 0 ? [] : this.drawn;
-    const fitted = (line: string): string =>
-      visibleWidth(line) > columns ? truncateToWidth(line, columns, '…') : line;
-    output += live.map((line, row) => (line === before[row] ? '' : `\x1b[2K${fitted(line)}\x1b[0m`)).join('\r\n');
+    output += live.map((line, row) => (line === before[row] ? '' : `\x1b[2K${fit(line, columns)}\x1b[0m`)).join('\r\n');
     if (live.length < before.length) output += live.length > 0 ? `\r\n\x1b[J${up(1)}` : '\x1b[J';
 
     // The editor draws its own cursor. The real one goes there too, because input methods open beside it.

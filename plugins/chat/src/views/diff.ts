@@ -1,11 +1,12 @@
 import type { FileChange } from '@troupejs/core';
 import { plural } from '@troupejs/kit/text';
 import { structuredPatch, type StructuredPatchHunk } from 'diff';
-import { chop, wrap } from '../terminal/layout.ts';
+import { chop, hang, wrap } from '../terminal/layout.ts';
 import type { Block } from '../terminal/screen.ts';
 import type { Theme } from '../terminal/theme.ts';
 
 const BRIEF_LINES = 30;
+const BRIEF_WRAPS = 3;
 const TIMEOUT_MS = 500;
 
 interface Row {
@@ -28,9 +29,9 @@ export function diff({ path, before, after }: FileChange, theme: Theme): Block {
   return (width, whole) => {
     const lines = (whole ? rows : rows.slice(0, BRIEF_LINES)).flatMap(({ sign, number = '', text }) => {
       const paint = sign === '+' ? theme.green : sign === '-' ? theme.red : theme.dim;
-      return chop(theme.exact(text), width - digits - 3)
-        .slice(0, whole ? undefined : 3)
-        .map((part, row) => `${theme.dim(String(row ? '' : number).padStart(digits))} ${paint(`${sign} ${part}`)}`);
+      const parts = chop(theme.exact(text), width - digits - 3);
+      const shown = whole || parts.length <= BRIEF_WRAPS ? parts : [...parts.slice(0, BRIEF_WRAPS), '…'];
+      return hang(`${theme.dim(String(number).padStart(digits))} ${paint(sign)} `, shown.map(paint));
     });
     const hidden = whole ? 0 : rows.length - BRIEF_LINES;
     const more = hidden > 0 ? [theme.dim(`… ${plural(hidden, 'more line')} (ctrl+o)`)] : [];

@@ -32,8 +32,9 @@ export function statusLine(tab: Tab, theme: Theme, width: number): string {
   const { meter, agent } = tab;
   const model = modelOf(tab);
   const window = model?.provider.describe?.(model.id).contextWindow;
-  const used = window ? `${Math.round((100 * meter.contextTokens) / window)}%` : formatTokens(meter.contextTokens);
-  const right = theme.dim(dotted([`context ${used}`, meter.cost]));
+  const used = (tokens: number): string => (window ? `${Math.round((100 * tokens) / window)}%` : formatTokens(tokens));
+  const context = meter.contextTokens !== undefined && `context ${used(meter.contextTokens)}`;
+  const right = theme.dim(dotted([context, meter.cost]));
   const { mode } = tab.mode;
   const paint = { 'read-only': theme.green, ask: theme.dim, auto: theme.yellow, 'full-access': theme.red }[mode];
   // Several formats have a mode of the same name.
