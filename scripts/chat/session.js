@@ -24,6 +24,7 @@ export const KEY = {
 export class Session {
   /** Every byte that the program wrote. */
   output = '';
+  hasExited = false;
 
   /**
    * @param {readonly string[]} args
@@ -38,7 +39,10 @@ export class Session {
     });
     /** @type {Promise<number>} */
     this.exited = new Promise((resolve) => {
-      this.child.onExit(({ exitCode }) => this.emulator.write('', () => resolve(exitCode)));
+      this.child.onExit(({ exitCode }) => {
+        this.hasExited = true;
+        this.emulator.write('', () => resolve(exitCode));
+      });
     });
   }
 
@@ -101,7 +105,7 @@ export class Session {
   }
 
   async kill() {
-    this.child.kill('SIGKILL');
+    if (!this.hasExited) this.child.kill('SIGKILL');
     await this.exited;
   }
 

@@ -9,6 +9,7 @@ import { askForTrust } from './welcome/trust.ts';
 /** Takes the terminal, settles trust and the model, and runs the chat until the user leaves. */
 export async function start({ runtime: first, runOptions, args, signal, terminal }: CommandContext): Promise<number> {
   let runtime = first;
+  let flags = runOptions;
   const reload = async (): Promise<void> => {
     const earlier = runtime;
     runtime = await earlier.get(configurationSlot).reload();
@@ -24,10 +25,12 @@ export async function start({ runtime: first, runOptions, args, signal, terminal
     while ((answer = await askForTrust(runtime, dialogs, { isStart: true })) === 'approved') await reload();
     if (answer === 'cancelled') return 130;
     if (lacksModel(runtime, runOptions)) {
-      if (!(await chooseFirstModel(runtime, dialogs))) return 130;
-      await reload();
+      const chosen = await chooseFirstModel(runtime, dialogs);
+      if (!chosen) return 130;
+      if (chosen.isSaved) await reload();
+      else flags = { ...flags, model: chosen.model };
     }
-    farewell = await new Chat(runtime, screen, runOptions).run(args.join(' '), signal);
+    farewell = await new Chat(runtime, screen, flags).run(args.join(' '), signal);
     return signal.aborted ? 130 : 0;
   } finally {
     await screen.close();

@@ -101,3 +101,11 @@ test('walks a first start through choosing a model, and keeps the choice and the
 
   await (await openChat(workspace, ['Hi again'], { env })).settles('Hello.');
 });
+
+test('goes on with a local model that could not be saved, and says what to add', async () => {
+  const workspace = createWorkspace({ '~/.config/troupe/config.cjs': 'module.exports = {};' });
+  const chat = startChat(workspace, [], { columns: 200 });
+  await chat.answers('Which provider?', /(\d)\. ollama/.exec(await chat.sees('ollama'))?.[1] ?? '');
+  await chat.answers('Give its id', 'tiny', KEY.enter);
+  expect(await chat.sees('default · ollama/tiny')).toContain('Set "model" there to "ollama/tiny" yourself.');
+});

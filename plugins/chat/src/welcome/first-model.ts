@@ -1,4 +1,4 @@
-import { slots, TroupeError, type Provider, type RunOptions, type Runtime } from '@troupejs/core';
+import { messageOf, slots, TroupeError, type Provider, type RunOptions, type Runtime } from '@troupejs/core';
 import { configurationSlot, keyStoreSlot, type Choice } from '@troupejs/kit/contracts';
 import type { Dialogs } from '../prompts/dialogs.ts';
 import { notice } from '../views/blocks.ts';
@@ -16,14 +16,22 @@ export function lacksModel(runtime: Runtime, { model, resume }: RunOptions): boo
   }
 }
 
-/** `false` when the user backs out. */
-export async function chooseFirstModel(runtime: Runtime, dialogs: Dialogs): Promise<boolean> {
+/** `undefined` when the user backs out. */
+export async function chooseFirstModel(
+  runtime: Runtime,
+  dialogs: Dialogs,
+): Promise<{ model: string; isSaved: boolean } | undefined> {
   dialogs.say('Welcome to Troupe. It needs a model to run your agents on.');
   const model = await connectModel(runtime, dialogs);
-  if (model === undefined) return false;
-  const path = await runtime.get(configurationSlot).saveModel(model);
-  dialogs.say(`Saved ${model} as your model in ${dialogs.theme.path(path)}.`);
-  return true;
+  if (model === undefined) return undefined;
+  try {
+    const path = await runtime.get(configurationSlot).saveModel(model);
+    dialogs.say(`Saved ${model} as your model in ${dialogs.theme.path(path)}.`);
+    return { model, isSaved: true };
+  } catch (error) {
+    dialogs.screen.print(notice('warning', `The choice holds for this chat only. ${messageOf(error)}`, dialogs.theme));
+    return { model, isSaved: false };
+  }
 }
 
 /** Asks for a provider, its key if it lacks one, and a model. Esc goes back to the providers. */
