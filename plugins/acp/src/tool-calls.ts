@@ -1,6 +1,6 @@
 import type { ToolCall as ShownCall, ToolCallContent, ToolCallUpdate, ToolKind } from '@agentclientprotocol/sdk';
 import type { Effect, FileChange, ToolCall, ToolResult } from '@troupejs/core';
-import { describeCall, oneLine } from '@troupejs/kit/text';
+import { codeBlock, describeCall, oneLine } from '@troupejs/kit/text';
 
 const SEARCHES = new Set(['grep', 'glob', 'find_path', 'web_search']);
 
@@ -42,7 +42,5 @@ export function diff({ path, before, after }: FileChange): ToolCallContent {
 
 /** Editors render text as Markdown, in which a command or a file could hide part of itself or load an image. */
 export function verbatim(text: string): ToolCallContent {
-  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
-  return { type: 'content', content: { type: 'text', text: `${fence}\n${text}\n${fence}` } };
+  return { type: 'content', content: { type: 'text', text: codeBlock(text) } };
 }

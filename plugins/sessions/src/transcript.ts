@@ -1,5 +1,5 @@
 import type { Message, RunStatus, Usage } from '@troupejs/core';
-import { formatCost, formatTokens, textOf } from '@troupejs/kit/text';
+import { codeBlock, formatCost, formatTokens, textOf } from '@troupejs/kit/text';
 import { historyOf } from './history.ts';
 import type { SessionRecord } from './records.ts';
 
@@ -61,14 +61,8 @@ function blocksOf(message: Message): string[] {
   const text = textOf(message);
   if (message.role === 'user') return [message.meta ? '## Troupe' : '## User', text];
   if (message.role === 'tool')
-    return [`${message.isError ? 'Error from' : 'Result of'} ${message.name}:`, fenced(text)];
+    return [`${message.isError ? 'Error from' : 'Result of'} ${message.name}:`, codeBlock(text)];
   const calls = message.content.filter((part) => part.type === 'tool-call');
-  const shown = calls.flatMap(({ name, input }) => [`Call of ${name}:`, fenced(JSON.stringify(input, null, 2))]);
+  const shown = calls.flatMap(({ name, input }) => [`Call of ${name}:`, codeBlock(JSON.stringify(input, null, 2))]);
   return ['## Agent', ...(text ? [text] : []), ...shown];
-}
-
-/** In a fence that nothing inside it can close. */
-function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 2);
-  return ['`'.repeat(longest + 1), text, '`'.repeat(longest + 1)].join('\n');
 }

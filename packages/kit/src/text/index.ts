@@ -1,4 +1,5 @@
 export * from './closest.ts';
+export * from './markdown.ts';
 export * from './messages.ts';
 export * from './terminal.ts';
 export * from './paint.ts';

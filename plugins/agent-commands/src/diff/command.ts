@@ -1,6 +1,6 @@
 import type { Runtime } from '@troupejs/core';
 import { printer, runtimeFactorySlot, type CommandContext } from '@troupejs/kit/contracts';
-import { oneLine, painter, revealed } from '@troupejs/kit/text';
+import { inlineCode, oneLine, painter, revealed } from '@troupejs/kit/text';
 import { withScratch } from '../scratch.ts';
 import { differencesBetween, type Difference } from './differences.ts';
 import { checkOut } from './revision.ts';
@@ -26,7 +26,7 @@ export async function diff(context: CommandContext): Promise<number> {
   if (flags.json || flags.output === 'json') print.json({ revision, widened, changes });
   else if (flags.output === 'markdown') {
     const section = (title: string, lines: string[]): string[] =>
-      lines.length > 0 ? [`**${title}**`, lines.map((line) => `- ${asCode(line)}`).join('\n')] : [];
+      lines.length > 0 ? [`**${title}**`, lines.map((line) => `- ${inlineCode(line)}`).join('\n')] : [];
     print.text(
       [
         `### ${widened ? 'Agent powers have widened' : 'No agent power has widened'}`,
@@ -59,10 +59,4 @@ function sentences(changes: readonly Difference[], wanted: Difference['direction
     const subject = labels.length > 1 ? `Each of ${labels.slice(0, MOST_NAMED).join(', ')}${more}` : labels.join('');
     return revealed(`${subject} ${text}`).replaceAll('\n', '\\n');
   });
-}
-
-/** Names and commands come from the change under review, which must not be able to add links or hide a line. */
-function asCode(text: string): string {
-  const fence = '`'.repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  return `${fence} ${text} ${fence}`;
 }
