@@ -2,8 +2,12 @@ import type { Plugin } from '@troupejs/core';
 import acp from '@troupejs/acp';
 import sandbox from '@troupejs/sandbox';
 import formatClaude from '@troupejs/format-claude';
+import formatCodex from '@troupejs/format-codex';
+import formatCopilot from '@troupejs/format-copilot';
+import formatCursor from '@troupejs/format-cursor';
 import formatFirebender from '@troupejs/format-firebender';
 import formatFx from '@troupejs/format-fx';
+import formatGemini from '@troupejs/format-gemini';
 import formatOpencode from '@troupejs/format-opencode';
 import mcp from '@troupejs/mcp';
 import providerAnthropic from '@troupejs/provider-anthropic';
@@ -18,6 +22,10 @@ export const PLUGINS: readonly Plugin[] = [
   formatClaude,
   formatFirebender,
   formatFx,
+  formatCodex,
+  formatGemini,
+  formatCopilot,
+  formatCursor,
 
   // Providers. With no configuration, the first one with a key is used.
   providerAnthropic,

@@ -19,10 +19,12 @@ export const budget: Middleware = {
       const message = `A cost limit cannot be kept, because the price of ${name} is unknown. Set "price" under providers.${provider.name}.models in the configuration, or use --max-turns.`;
       throw new TroupeError('unknown-price', message);
     }
-    if (run.parent || timeoutSeconds === Infinity) return next();
-    const expire = (): void =>
-      run.stop('limit', `The time limit of ${timeoutSeconds} s ran out. Raise it with --timeout.`);
-    const timer = setTimeout(expire, Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
+    const { timeoutSeconds: own = Infinity } = run.agent;
+    const seconds = Math.min(own, run.parent ? Infinity : timeoutSeconds);
+    if (seconds === Infinity) return next();
+    const where = seconds === own ? `in the file of ${run.agent.name}` : 'with --timeout';
+    const expire = (): void => run.stop('limit', `The time limit of ${seconds} s ran out. Raise it ${where}.`);
+    const timer = setTimeout(expire, Math.min(seconds * 1000, LONGEST_TIMER_MS));
     return next().finally(() => clearTimeout(timer));
   },
   async model(request, run, next) {

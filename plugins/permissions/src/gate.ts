@@ -1,5 +1,5 @@
-import type { Gate, Verdict } from '@troupejs/core';
-import { effectiveMode } from '@troupejs/kit/contracts';
+import type { CheckedCall, Gate, Run, Verdict } from '@troupejs/core';
+import { effectiveMode, isConfined, type PermissionLayer } from '@troupejs/kit/contracts';
 import { actionsOf } from './actions.ts';
 import { judge, type Judgement } from './judge.ts';
 import { userLayer } from './user-rules.ts';
@@ -11,7 +11,7 @@ const reviewed = new WeakSet<object>();
 export const gate: Gate = {
   name: 'permissions',
   async check(call, run): Promise<Verdict> {
-    const layers = [userLayer(run), ...(run.agent.permissions ?? [])];
+    const layers = [userLayer(run), ...(await agentLayers(call, run))];
     const setting = effectiveMode(run);
     const actions = await actionsOf(call, run);
     const judgements = await Promise.all(actions.map((action) => judge(action, layers, setting, { call, run })));
@@ -31,6 +31,13 @@ export const gate: Gate = {
     return { decision: 'deny', reason: `${verdict.reason} This agent's permission mode never asks.` };
   },
 };
+
+/** A sandbox binds only the shell. A probe does not look for one, so that its answer is the same on every machine. */
+async function agentLayers(call: CheckedCall, run: Run): Promise<readonly PermissionLayer[]> {
+  const { permissions = [] } = run.agent;
+  if (call.probe || call.tool.mcp || call.tool.name !== 'shell' || !(await isConfined(run))) return permissions;
+  return permissions.map((layer) => layer.filter(({ unlessConfined }) => !unlessConfined));
+}
 
 function strictestOf(judgements: readonly Judgement[]): Judgement {
   const find = (decision: Judgement['decision']): Judgement | undefined =>

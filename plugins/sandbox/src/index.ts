@@ -9,6 +9,7 @@ export default {
   setup(host, options) {
     const sandbox: Sandbox = {
       confine: async (launch, run) => (await import('./confine.ts')).confine(launch, run, options),
+      isAvailable: async (run) => (await import('./trial.ts')).isAvailable(run, options),
     };
     host.add(sandboxSlot, () => sandbox);
   },

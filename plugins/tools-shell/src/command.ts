@@ -4,7 +4,7 @@ import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Run, Services } from '@troupejs/core';
-import { sandboxSlot, secretValues, wantsSandbox, type Launch } from '@troupejs/kit/contracts';
+import { isConfined, sandboxSlot, secretValues, type Launch } from '@troupejs/kit/contracts';
 import { startProcess, type ProcessGroup } from '@troupejs/kit/process';
 import { Output } from './output.ts';
 import { SecretMask } from './secret-mask.ts';
@@ -103,7 +103,7 @@ export class Command {
 }
 
 async function confined(launch: Launch, run: Run): Promise<Launch> {
-  if (!wantsSandbox(run)) return launch;
+  if (!(await isConfined(run))) return launch;
   const sandbox = run.services.find(sandboxSlot);
   if (sandbox) return sandbox.confine(launch, run);
   throw new Error(

@@ -39,6 +39,8 @@ declare module '@troupejs/core' {
     readonly promptMode?: 'append' | 'replace';
     /** Goes ahead of the user's first message in a conversation. */
     readonly initialPrompt?: string;
+    /** The time that it has to answer one message. */
+    readonly timeoutSeconds?: number;
     readonly permissions?: readonly PermissionLayer[];
     readonly permissionMode?: ModeSetting;
     readonly delegation?: Delegation;

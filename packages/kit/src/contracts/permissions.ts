@@ -36,6 +36,8 @@ export interface PermissionRule {
   readonly subject?: Subject;
   /** For `ask`: an earlier "always" does not stand in for the user. */
   readonly everyTime?: boolean;
+  /** It stands in for a sandbox: the agent's commands are confined where they can be, and then this rule is lifted. */
+  readonly unlessConfined?: boolean;
   /** The rule as its author wrote it, to name it in a refusal. */
   readonly text: string;
   readonly origin?: Origin;

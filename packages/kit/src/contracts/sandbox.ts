@@ -10,6 +10,8 @@ export interface Launch {
 export interface Sandbox {
   /** The same launch, confined to what this run may do. Throws when the operating system cannot confine it. */
   confine(launch: Launch, run: Run): Promise<Launch>;
+  /** Whether `confine` works here. A conversation always gets the same answer. */
+  isAvailable(run: Run): Promise<boolean>;
 }
 
 export const sandboxSlot = defineSlot<Sandbox>('sandbox');
@@ -18,4 +20,11 @@ export function wantsSandbox(run: Run): boolean {
   return (
     run.root.request.permissions?.sandbox === true || run.services.environment.settings.permissions?.sandbox === true
   );
+}
+
+/** Whether the shell's commands run confined or not at all: because the user wants that, or a rule does and it works. */
+export async function isConfined(run: Run): Promise<boolean> {
+  if (wantsSandbox(run)) return true;
+  const isAskedFor = run.agent.permissions?.some((layer) => layer.some(({ unlessConfined }) => unlessConfined));
+  return isAskedFor === true && (await run.services.find(sandboxSlot)?.isAvailable(run)) === true;
 }

@@ -3,7 +3,16 @@ import { defineSlot, type AgentDefinition, type Environment, type FileChange } f
 /** An agent to be written, in the target format's names. The values of other fields may be in any format's. */
 export interface AgentDraft extends Pick<
   AgentDefinition,
-  'mode' | 'prompt' | 'promptMode' | 'model' | 'effort' | 'sampling' | 'maxTurns' | 'color' | 'skills'
+  | 'mode'
+  | 'prompt'
+  | 'promptMode'
+  | 'model'
+  | 'effort'
+  | 'sampling'
+  | 'maxTurns'
+  | 'timeoutSeconds'
+  | 'color'
+  | 'skills'
 > {
   /** Lower-case letters, digits and dashes. */
   readonly name: string;
@@ -26,6 +35,8 @@ export interface AgentWriter {
   folders(environment: Environment): { readonly project: string; readonly user: string };
   /** The tools that a person picks from. Omitted: the whole vocabulary. */
   readonly choices?: readonly string[];
+  /** For a format with no list of tools: those that no file can take away. `mcp` stands for every MCP tool. */
+  readonly always?: readonly string[];
   /** In the format's own tool, each of these names also does the job of these canonical tools. */
   readonly alsoGrants?: Readonly<Record<string, readonly string[]>>;
   /** The format's own tool is not known to read an empty list of tools as none. */

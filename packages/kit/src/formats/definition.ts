@@ -72,6 +72,16 @@ export function ignoreUnknownKeys(file: Field, keys: FrontmatterKeys): void {
   }
 }
 
+/** For a format whose own tool refuses unknown keys: there a misspelt limit never ran, so here it must not either. */
+export function refuseMisspeltLimits(file: Field, keys: FrontmatterKeys): void {
+  for (const field of file.entries()) {
+    const isKnown = keys.restricting.includes(field.key) || keys.other.includes(field.key);
+    const meant = isKnown ? undefined : intendedRestriction(field.key, keys);
+    if (meant)
+      field.fail('misspelt-restriction', `"${field.key}" is not a key of this format. Did you mean "${meant}"?`);
+  }
+}
+
 /** The agents of one scope, with a warning for each that has the id of an earlier one. */
 export function warnOfNamesakes(found: readonly FoundAgent[]): LoadedAgent[] {
   const first = new Map<string, string>();

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { AgentDefinition, Diagnostic, Origin } from '@troupejs/core';
 import type {} from '../contracts/agent-fields.ts';
 import { rewriteText, type DataNode } from '../frontmatter/data-node.ts';
@@ -17,6 +18,11 @@ export interface Place {
   readonly isVetted?: boolean;
   /** Stands for the path of data that is in no file, such as the name of a variable. */
   readonly note?: string;
+}
+
+/** A file or folder in a folder, with the same owner. */
+export function placeIn({ path, scope }: Place, ...names: string[]): Place {
+  return { path: join(path, ...names), scope };
 }
 
 /** What reading one definition has found. */

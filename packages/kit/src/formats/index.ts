@@ -1,7 +1,7 @@
 export type { FrontmatterKeys } from '../frontmatter/keys.ts';
 export * from './code-navigation.ts';
 export * from './definition.ts';
-export { Field, type Place, type Scope } from './field.ts';
+export { Field, placeIn, type Place, type Scope } from './field.ts';
 export * from './format.ts';
 export * from './keyed-rules.ts';
 export * from './reader.ts';

@@ -1,6 +1,6 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { basename } from 'node:path';
-import type { Diagnostic, Environment, Origin, Services } from '@troupejs/core';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { messageOf, type Diagnostic, type Environment, type Origin, type Services } from '@troupejs/core';
 import { isTrusted } from '../contracts/trust.ts';
 import { foldersUpToRoot, isInside, readTextFile, UnreadableFile } from '../files/index.ts';
 import { toNode, type DataNode } from '../frontmatter/data-node.ts';
@@ -13,6 +13,15 @@ export interface MarkdownFile {
   readonly fields: Field;
   readonly body: string;
   readonly bodyOrigin: Origin;
+}
+
+/** What a format's own parser makes of a file. */
+export interface ParsedDocument {
+  /** After a problem, as much as could be read. */
+  readonly value: object;
+  /** The line of each top-level key. */
+  readonly lines?: ReadonlyMap<string, number>;
+  readonly problem?: Omit<Diagnostic, 'severity' | 'path'>;
 }
 
 let frontmatter: Promise<typeof import('../frontmatter/index.ts')> | undefined;
@@ -44,6 +53,13 @@ export class FormatReader {
   /** The working folder and those above it in the project, nearest first. The home folder is never the project's. */
   projectFolders(): string[] {
     return foldersUpToRoot(this.environment).filter((folder) => folder !== this.environment.home);
+  }
+
+  /** A tool's own folders that exist: those of this name in the project, nearest first, and then the user's. */
+  toolFolders(name: string, personal: string): Place[] {
+    const shared = this.projectFolders().map((folder): Place => ({ path: join(folder, name), scope: 'project' }));
+    const places: Place[] = [...shared.filter(({ path }) => path !== personal), { path: personal, scope: 'user' }];
+    return places.filter(({ path }) => existsSync(path));
   }
 
   /** The folders in a folder, links to folders included, sorted by path. */
@@ -121,7 +137,20 @@ export class FormatReader {
     return this.field(place, data, [{ severity: 'error', code: 'invalid-json', line: problem.line, message }]);
   }
 
-  /** Data that was parsed some other way, such as TOML. It has no lines. */
+  /** A file in another language, such as TOML. `parse` is called only when there is one, and may load its parser. */
+  async document(place: Place, parse: (text: string) => Promise<ParsedDocument>): Promise<Field | undefined> {
+    const text = this.tryText(place);
+    if (typeof text !== 'string') return text && this.refused(place, text);
+    const { value, lines, problem } = await parse(text.replaceAll('\r\n', '\n'));
+    try {
+      const node = toNode(value, (each) => (each === value ? lines : undefined));
+      return this.field(place, node, problem && [{ severity: 'error', ...problem }]);
+    } catch (error) {
+      return this.refused(place, { code: 'unsafe-data', message: `The file is refused: ${messageOf(error)}.` });
+    }
+  }
+
+  /** Data that is in no file of its own. It has no lines. */
   data(place: Place, value: unknown): Field {
     return this.field(place, toNode(value));
   }
@@ -149,7 +178,7 @@ export class FormatReader {
     }
   }
 
-  private refused(place: Place, { code, message }: UnreadableFile): Field {
+  private refused(place: Place, { code, message }: Pick<Diagnostic, 'code' | 'message'>): Field {
     return this.field(place, undefined, [{ severity: 'error', code, message }]);
   }
 

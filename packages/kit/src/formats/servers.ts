@@ -1,4 +1,5 @@
-import type { Services } from '@troupejs/core';
+import { basename, sep } from 'node:path';
+import type { Environment, Services } from '@troupejs/core';
 import { mcpCatalogueSlot, type McpServer, type McpTransport } from '../contracts/mcp.ts';
 import { resolvePath } from '../files/index.ts';
 import { didYouMean } from '../text/closest.ts';
@@ -11,6 +12,10 @@ export interface ServerSyntax {
   readonly expand?: (text: string, entry: Field) => string;
   /** What a `url` means when there is no `type`. Omitted: it is an error. */
   readonly untypedUrl?: 'auto';
+  /** Other keys that hold an address, which beat `url`. */
+  readonly urlKeys?: readonly string[];
+  /** More headers, or variables for a command, from keys of the format's own. They are expanded like the rest. */
+  readonly extras?: (entry: Field) => Partial<Record<'headers' | 'env', Readonly<Record<string, string>>>>;
   /** Set elsewhere, and beats the entry's own switch. */
   readonly enabled?: boolean;
 }
@@ -43,7 +48,9 @@ export function readServer(reader: FormatReader, field: Field, syntax: ServerSyn
 }
 
 function readTransport(entry: Field, syntax: ServerSyntax, { environment }: FormatReader): McpTransport {
-  const [type, url, command] = [entry.get('type'), entry.get('url'), entry.get('command')];
+  const urlKey = syntax.urlKeys?.find((key) => entry.get(key).exists);
+  const extras = syntax.extras?.(entry) ?? {};
+  const [type, url, command] = [entry.get('type'), entry.get(urlKey ?? 'url'), entry.get('command')];
   if (url.exists && !type.exists && !syntax.untypedUrl) {
     url.fail('missing-field', `The server "${entry.key}" has a "url" and no "type". Add "type": "http".`);
   }
@@ -54,13 +61,13 @@ function readTransport(entry: Field, syntax: ServerSyntax, { environment }: Form
     const client = {
       clientId: part('clientId', 'client_id'),
       clientSecret: part('clientSecret', 'client_secret'),
-      scope: part('scope', 'scopes'),
+      scope: types.texts.read(oauth.get('scopes').value)?.join(' ') ?? part('scope', 'scopes'),
     };
     const headers = entry.get('headers').strict(types.textMap);
     return {
       type: chosen,
       url: url.required(types.text) ?? '',
-      headers,
+      headers: extras.headers ? { ...headers, ...extras.headers } : headers,
       oauth: oauth.value === false ? false : oauth.exists ? client : undefined,
     };
   }
@@ -74,7 +81,7 @@ function readTransport(entry: Field, syntax: ServerSyntax, { environment }: Form
     type: 'stdio',
     command: program,
     args,
-    env,
+    env: extras.env ? { ...extras.env, ...env } : env,
     cwd: cwd && resolvePath(cwd, environment.projectRoot, environment.home),
   };
 }
@@ -83,7 +90,9 @@ function summarize(name: string, transport: McpTransport): string {
   const isLocal = transport.type === 'stdio';
   const values = Object.entries((isLocal ? transport.env : transport.headers) ?? {});
   // A value may be a secret, so only the variables that it draws on are shown.
-  const shown = values.map(([key, value]) => [key, ...(value.match(/\$?\{[^{}]+\}/g) ?? [])].join(' from '));
+  const shown = values.map(([key, value]) =>
+    [key, ...(value.match(/\$?\{+[^{}]+\}+|\$[A-Z_][A-Z\d_]*\b/g) ?? [])].join(' from '),
+  );
   const extras = shown.length > 0 ? ` (with ${shown.join(', ')})` : '';
   if (!isLocal) return `connect to the MCP server "${name}": ${transport.url}${extras}`;
   return `start the MCP server "${name}": ${[transport.command, ...(transport.args ?? [])].join(' ')}${extras}`;
@@ -116,6 +125,21 @@ export function expandVariables(
         entry.warn('unset-variable', `${name} is not set, so "${entry.key}" gets ${written} as it is. Set it.`);
       return value ?? written;
     });
+}
+
+/** `expandVariables`, with those of editors: `${env:NAME}`, `${workspaceFolder}` and `${userHome}`. */
+export function expandEditorVariables({ env, projectRoot, home }: Environment): NonNullable<ServerSyntax['expand']> {
+  const places = { workspaceFolder: projectRoot, workspaceFolderBasename: basename(projectRoot), userHome: home };
+  const expand = expandVariables({ ...env, ...places, pathSeparator: sep });
+  return (text, entry) => {
+    for (const input of text.match(/\$\{input:[^}]*\}/g) ?? []) {
+      entry.warn(
+        'unset-variable',
+        `Only an editor asks for ${input}, so "${entry.key}" gets it as it is. Use \${env:NAME}.`,
+      );
+    }
+    return expand(text.replaceAll('${env:', '${'), entry);
+  };
 }
 
 /** Checks the server names that agents use against every configuration, which it reads at first need. */

@@ -2,7 +2,7 @@ import { closest } from '../text/closest.ts';
 
 /** The keys of one format. They match whatever their letter case, and are reported as spelled here. */
 export interface FrontmatterKeys {
-  /** Keys that limit an agent. One that is given twice or cannot be read is an error. */
+  /** Keys that limit an agent, the chief one first. One that is given twice or cannot be read is an error. */
   readonly restricting: readonly string[];
   readonly other: readonly string[];
 }
@@ -20,7 +20,8 @@ const OTHER_LIMIT = /^((allow|permit|enable|available)[a-z]*)?tools?$|^(readonly
 export function intendedRestriction(written: string, { restricting }: FrontmatterKeys): string | undefined {
   const bare = written.toLowerCase().replace(/[-_\s]/g, '');
   const exact = restricting.find((key) => key.toLowerCase().replace(/[-_]/g, '') === bare);
-  const offered = (...keys: string[]): string | undefined => keys.find((key) => restricting.includes(key));
+  const offered = (...keys: string[]): string | undefined =>
+    keys.find((key) => restricting.includes(key)) ?? restricting[0];
   if (exact !== undefined) return exact;
   if (DENY_LIST.test(bare)) return offered('disallowedTools', 'tools');
   return OTHER_LIMIT.test(bare) ? offered('tools') : closest(bare, restricting);

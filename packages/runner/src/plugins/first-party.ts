@@ -42,6 +42,10 @@ export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
   firebender: ['.firebender/agents', 'firebender.json'],
   opencode: ['.opencode/agent', '.opencode/agents', 'opencode.json', 'opencode.jsonc'],
   fx: ['.fx/agents'],
+  codex: ['.codex/agents'],
+  gemini: ['.gemini/agents'],
+  copilot: ['.github/agents', '.github/chatmodes'],
+  cursor: ['.cursor/agents'],
 };
 
 /** Loaded when they are installed beside the runner. With no configuration, the first provider with a key is used. */

@@ -100,6 +100,8 @@ function compareSafeguards(before: Side, after: Side): Change[] {
   note('mode', looseness(oldMode), looseness(newMode), `has a looser mode: ${modes}`, `has a stricter mode: ${modes}`);
   const turns = `${now.maxTurns ?? 'unlimited'} turns, where it had ${old.maxTurns ?? 'no limit'}`;
   note('limit', old.maxTurns ?? Infinity, now.maxTurns ?? Infinity, `gets ${turns}`, `gets ${turns}`);
+  const time = `gets ${now.timeoutSeconds ?? 'unlimited'} seconds, where it had ${old.timeoutSeconds ?? 'no limit'}`;
+  note('limit', old.timeoutSeconds ?? Infinity, now.timeoutSeconds ?? Infinity, time, time);
   note(
     'limit',
     Number(!old.isolation),

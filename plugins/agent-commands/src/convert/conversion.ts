@@ -67,7 +67,7 @@ function refusal({ format }: AgentWriter, consequence: string): TroupeError {
 }
 
 /**
- * The definition without the rules that its tool applies to every agent by default, which are that tool's and not the
+ * The definition without the rules and limits that its tool applies to every agent by default, which are that tool's and not the
  * author's; and moved into the rehearsal's project, so that both sides' paths start from one root.
  */
 function asAuthored(agent: AgentDefinition, { real, rehearsal }: Converter): AgentDefinition {
@@ -89,7 +89,9 @@ function asAuthored(agent: AgentDefinition, { real, rehearsal }: Converter): Age
           ) as typeof rule,
       ),
   );
-  return { ...agent, permissions };
+  const written = (limit: 'maxTurns' | 'timeoutSeconds'): number | undefined =>
+    isDefault({ origin: agent.origins?.[limit] }) ? undefined : agent[limit];
+  return { ...agent, permissions, maxTurns: written('maxTurns'), timeoutSeconds: written('timeoutSeconds') };
 }
 
 function hasNoLimits(agent: AgentDefinition, runtime: Runtime): boolean {

@@ -46,7 +46,7 @@ export function nativeNames(
 /** All of a draft but its tools. */
 export async function draftOf(found: AgentDefinition, runtime: Runtime): Promise<Omit<AgentDraft, 'tools'>> {
   const agent = asItRuns(found);
-  const { prompt, promptMode, model, effort, sampling, maxTurns, color, skills } = agent;
+  const { prompt, promptMode, model, effort, sampling, maxTurns, timeoutSeconds, color, skills } = agent;
   return {
     name: slugOf(agent.id.slice(agent.source.format.length + 1)),
     description: agent.description ?? `The ${agent.name} agent.`,
@@ -59,6 +59,7 @@ export async function draftOf(found: AgentDefinition, runtime: Runtime): Promise
     effort,
     sampling,
     maxTurns,
+    timeoutSeconds,
     color,
     skills,
   };

@@ -12,7 +12,7 @@ export interface FieldReport {
 // prettier-ignore
 const PLAIN_FIELDS = [
   'name', 'description', 'prompt', 'promptMode', 'model', 'effort', 'sampling', 'modelOptions', 'maxTurns', 'skills',
-  'color', 'icon', 'hidden', 'initialPrompt', 'isolation', 'permissionMode', 'automation',
+  'color', 'icon', 'hidden', 'initialPrompt', 'isolation', 'permissionMode', 'automation', 'timeoutSeconds',
 ] as const;
 
 /** What became of each field, judged by the definition that was loaded back. */

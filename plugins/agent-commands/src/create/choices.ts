@@ -54,11 +54,16 @@ export function readToolList(list: string, writer: AgentWriter, runtime: Runtime
       const found =
         own.find((each) => each === alias) ?? own.find(({ tools }) => tools[0] === (alias?.tools[0] ?? written));
       if (found) return found.name;
-      const choices = toolChoices(writer, runtime);
+      const choices = [...toolChoices(writer, runtime), ...(writer.always ?? []).filter((name) => name !== 'mcp')];
       throw new TroupeError(
         'usage',
         `${writer.format} has no tool "${written}".${didYouMean(written, choices)} Its tools: ${choices.join(', ')}.`,
       );
     });
-  return [...new Set(names)];
+  const shell = own.find(({ name, tools }) => writer.always?.includes(name) && tools.includes('shell'));
+  if (!shell || names.includes(shell.name)) return [...new Set(names)];
+  throw new TroupeError(
+    'usage',
+    `Every ${writer.format} agent has ${shell.name}. Add it to --tools, or choose another --format.`,
+  );
 }

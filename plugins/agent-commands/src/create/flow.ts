@@ -62,6 +62,7 @@ export async function createAgent(
   );
 
   const choices = toolChoices(writer, runtime);
+  if (writer.always) dialog.say(`${writer.format} has no list of tools. Every agent has ${writer.always.join(', ')}.`);
   const tools =
     givenTools ??
     (await dialog.chooseMany(
@@ -98,7 +99,7 @@ export async function createAgent(
 function requireExactly(
   chosen: readonly string[],
   agent: AgentDefinition,
-  { format }: AgentWriter,
+  { format, always = [] }: AgentWriter,
   runtime: Runtime,
 ): void {
   const { offered, can } = powersOf(agent, runtime);
@@ -111,7 +112,9 @@ function requireExactly(
   );
   const problems = [
     ...chosen.filter((name) => !offered.some((each) => each.name === name)).map((name) => `lack ${name}`),
-    ...[...extra.map(({ name }) => name), ...can.filter((each) => each === 'mcp')].map((name) => `also have ${name}`),
+    ...[...extra.map(({ name }) => name), ...can.filter((each) => each === 'mcp')].flatMap((name) =>
+      always.includes(name) ? [] : `also have ${name}`,
+    ),
   ];
   if (problems.length === 0) return;
   throw new TroupeError(

@@ -1,0 +1,28 @@
+import { messageOf } from '@troupejs/core';
+import type { ParsedDocument } from '@troupejs/kit/formats';
+import { parse, TomlError } from 'smol-toml';
+
+export function parseToml(text: string): ParsedDocument {
+  try {
+    const value = parse(text);
+    return { value, lines: linesOf(text, value) };
+  } catch (error) {
+    const reason = messageOf(error).replace(/^Invalid TOML document: |\n.*/gs, '');
+    const line = error instanceof TomlError ? error.line : undefined;
+    // A broken agent keeps its name, so that no namesake runs in its place.
+    const name = /^name[ \t]*=[ \t]*["']([^"'\n]+)/m.exec(text)?.[1];
+    const problem = { code: 'invalid-toml', line, message: `This is not valid TOML: ${reason}. Correct it.` };
+    return { value: name ? { name } : {}, problem };
+  }
+}
+
+/** The parser keeps no positions. */
+function linesOf(text: string, value: object): Map<string, number> {
+  const lines = new Map<string, number>();
+  const withoutProse = text.replace(/("""|''')[^]*?\1/g, (prose) => prose.replace(/[^\n]+/g, '""'));
+  for (const [index, line] of withoutProse.split('\n').entries()) {
+    const key = /^[\s[]*([\w-]+)/.exec(line)?.[1];
+    if (key && Object.hasOwn(value, key) && !lines.has(key)) lines.set(key, index + 1);
+  }
+  return lines;
+}
