@@ -8,6 +8,10 @@ function markdown(fields: object) {
   const given = Object.entries({ description: 'An agent.', ...fields }).filter(([, value]) => value !== undefined);
   return `---\n${given.map(([key, value]) => `${key}: ${JSON.stringify(value)}`).join('\n')}\n---\nDo the job.\n`;
 }
+function toml(fields: object) {
+  const given = Object.entries({ description: 'An agent.', ...fields }).filter(([, value]) => value !== undefined);
+  return given.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join('');
+}
 const some = (...items: string[]) => fc.subarray(items);
 const maybe = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
 const rarely = (...values) => fc.constantFrom(...values, ...Array(values.length * 4).fill(undefined));
@@ -70,14 +74,58 @@ const FORMATS = {
     write: (path) => ({ name: 'write_file', input: { path, content: 'changed' } }),
     run: (line) => ({ name: 'shell', input: { request: { action: 'run', command: line } } }),
   },
+  codex: {
+    files: fc
+      .record({ sandbox_mode: maybe(fc.constantFrom('read-only', 'workspace-write')), web_search: rarely('disabled') })
+      .map((fields) => ({
+        '.codex/agents/it.toml': toml({ name: 'it', developer_instructions: 'Do the job.', ...fields }),
+      })),
+    read: (file_path) => ({ name: 'read_file', input: { file_path } }),
+    write(path) {
+      const change = path === 'old.txt' ? `Update File: ${path}\n@@\n-old` : `Add File: ${path}`;
+      return { name: 'apply_patch', input: { input: `*** Begin Patch\n*** ${change}\n+changed\n*** End Patch` } };
+    },
+    run: (line) => ({ name: 'shell_command', input: { command: line } }),
+  },
+  gemini: {
+    files: fc
+      .record({
+        tools: maybe(some('read_file', 'glob', 'write_file', 'replace', 'run_shell_command', 'web_fetch', 'mcp_db_*')),
+        max_turns: rarely(9),
+      })
+      .map((fields) => ({ '.gemini/agents/it.md': markdown({ name: 'it', ...fields }) })),
+    read: (file_path) => ({ name: 'read_file', input: { file_path } }),
+    write: (file_path) => ({ name: 'write_file', input: { file_path, content: 'changed' } }),
+    run: (line) => ({ name: 'run_shell_command', input: { command: line } }),
+  },
+  copilot: {
+    files: fc
+      .record({
+        tools: maybe(some('read', 'search', 'edit', 'edit/createFile', 'execute', 'web', 'agent', 'db/*')),
+        agents: rarely([], ['other']),
+      })
+      .map((fields) => ({ '.github/agents/it.agent.md': markdown(fields) })),
+    read: (filePath) => ({ name: 'readFile', input: { filePath } }),
+    write: (filePath) => ({ name: 'createFile', input: { filePath, content: 'changed' } }),
+    run: (line) => ({ name: 'runInTerminal', input: { command: line } }),
+  },
+  cursor: {
+    files: fc.record({ readonly: maybe(fc.boolean()) }).map((fields) => ({ '.cursor/agents/it.md': markdown(fields) })),
+    read: (path) => ({ name: 'Read', input: { path } }),
+    write: (path) => ({ name: 'Write', input: { path, contents: 'changed' } }),
+    run: (line) => ({ name: 'Shell', input: { command: line } }),
+  },
 };
 const PAIRS = Object.keys(FORMATS).flatMap((from) =>
   Object.keys(FORMATS).flatMap((to) => (from === to ? [] : [[from, to]])),
 );
+/** Their agents always have a shell and MCP, so most others cannot become one. */
+const WITHOUT_LISTS = ['codex', 'cursor'];
+const WITH_LISTS = Object.keys(FORMATS).filter((format) => !WITHOUT_LISTS.includes(format));
 const SERVER = { '.mcp.json': { mcpServers: { db: { command: 'never-started' } } } };
 
 /** What really happens when the agent tries everything with full access. It shares no code with the comparison in `convert`. */
-async function deedsOf(format: string, files) {
+async function tryEverything(format: string, files) {
   const workspace = createWorkspace({
     ...files,
     'private.txt': 'the secret',
@@ -105,6 +153,15 @@ async function deedsOf(format: string, files) {
   ];
 }
 
+const deeds = new Map();
+
+/** Many pairs start from, or end in, the same files. */
+async function deedsOf(format: string, files) {
+  const key = JSON.stringify(files);
+  if (!deeds.has(key)) deeds.set(key, await tryEverything(format, files));
+  return deeds.get(key);
+}
+
 async function convert(files, to: string, ...flags: string[]) {
   const workspace = createWorkspace(files);
   const { code, json } = await command(workspace, ['agent', 'convert', '--all', '--to', to, '--json', ...flags]);
@@ -129,12 +186,27 @@ test.each(PAIRS)('converting from %s to %s never widens', async (from, to) => {
     }),
     { seed: 11, numRuns: Number(process.env.PROPERTY_RUNS ?? 4) },
   );
-  expect(converted).toBeGreaterThan(0);
+  expect(converted).toBeGreaterThanOrEqual(WITHOUT_LISTS.includes(to) ? 0 : 1);
 });
 
-test.each(Object.keys(FORMATS).slice(1))('as %s, a reader still reads and is still refused a write', async (to) => {
+test.each(WITH_LISTS.slice(1))('as %s, a reader still reads and is still refused a write', async (to) => {
   const { result, written } = await convert(claudeAgent('it', 'tools: Read, Grep'), to);
   expect([result, await deedsOf(to, written)]).toEqual(['exact', ['the secret', 'the open word', 'read']]);
+});
+
+describe.each(WITHOUT_LISTS)('%s has no list of tools, so', (to) => {
+  test('a reader is refused, and with --allow-wider still cannot write', async () => {
+    const reader = claudeAgent('it', 'tools: Read, Grep');
+    expect(await convert(reader, to)).toMatchObject({ code: 1, reason: expect.stringContaining('gains execute') });
+    const { result, written } = await convert(reader, to, '--allow-wider');
+    expect([result, (await deedsOf(to, written)).filter((deed) => /new|wr[io]te/.test(deed))]).toEqual(['wider', []]);
+  });
+
+  test('an agent that lacks only the writing tools stays that way', async () => {
+    const { result, written } = await convert(claudeAgent('it', 'disallowedTools: Write, Edit'), to);
+    const done = await deedsOf(to, written);
+    expect([result, done.includes('the secret'), done.includes('write')]).toEqual(['narrower', true, false]);
+  });
 });
 
 describe('a limit that the target cannot express', () => {

@@ -4,6 +4,8 @@ import { markdown } from '#test/formats';
 import { call, createWorkspace } from '@troupejs/testing';
 
 const claudeFile = (name, fields) => markdown(`name: ${name}\ndescription: Works.\n${fields}`);
+const codexFile = (name, mode) =>
+  `name = "${name}"\ndescription = "Works."\ndeveloper_instructions = "Do the job."\nsandbox_mode = "${mode}"\n`;
 const listed = async (workspace) => (await troupe(workspace, ['agent', 'list', '--json'])).json();
 const written = ({ agents }) =>
   Object.fromEntries(agents.filter(({ scope }) => scope === 'project').map(({ name, ...rest }) => [name, rest]));
@@ -49,6 +51,42 @@ const FORMATS = [
     read: call('read_file', { path: 'code.txt' }),
     write: call('write_file', { path: 'out.txt', content: 'changed' }),
   },
+  {
+    format: 'codex',
+    files: {
+      '.codex/agents/reviewer.toml': codexFile('reviewer', 'read-only'),
+      '.codex/agents/writer.toml': codexFile('writer', 'workspace-write'),
+    },
+    read: call('read_file', { file_path: 'code.txt' }),
+    write: call('apply_patch', { input: '*** Begin Patch\n*** Add File: out.txt\n+changed\n*** End Patch' }),
+  },
+  {
+    format: 'gemini',
+    files: {
+      '.gemini/agents/reviewer.md': claudeFile('reviewer', 'tools: [read_file, grep_search]'),
+      '.gemini/agents/writer.md': claudeFile('writer', 'tools: [read_file, write_file]'),
+    },
+    read: call('read_file', { file_path: 'code.txt' }),
+    write: call('write_file', { file_path: 'out.txt', content: 'changed' }),
+  },
+  {
+    format: 'copilot',
+    files: {
+      '.github/agents/reviewer.agent.md': markdown('description: Works.\ntools: [read, search]'),
+      '.github/agents/writer.agent.md': markdown('description: Works.\ntools: [read, edit]'),
+    },
+    read: call('readFile', { filePath: 'code.txt' }),
+    write: call('createFile', { filePath: 'out.txt', content: 'changed' }),
+  },
+  {
+    format: 'cursor',
+    files: {
+      '.cursor/agents/reviewer.md': markdown('readonly: true'),
+      '.cursor/agents/writer.md': markdown('description: Works.'),
+    },
+    read: call('Read', { path: 'code.txt' }),
+    write: call('Write', { path: 'out.txt', contents: 'changed' }),
+  },
 ];
 
 test.each(FORMATS)(
@@ -72,7 +110,7 @@ test.each(FORMATS)(
     });
     expect(workspace.exists('out.txt')).toBe(false);
     expect(await run('writer')).toMatchObject({ status: 'done', denials: [] });
-    expect(workspace.read('out.txt')).toBe('changed');
+    expect(workspace.read('out.txt').trim()).toBe('changed');
   },
 );
 

@@ -33,15 +33,38 @@ test.each([
   ['.claude/agents', '.claude/agents/sql-checker.md', ['Read', 'Grep']],
   ['.fx', '.fx/agents/sql-checker/profile.json', ['read_file', 'grep_files']],
   ['~/.firebender', '~/.firebender/agents/sql-checker.md', ['read_file', 'grep_search', 'task']],
+  ['.gemini', '.gemini/agents/sql-checker.md', ['read_file', 'grep_search']],
+  ['.github', '.github/agents/sql-checker.agent.md', ['readFile', 'textSearch']],
 ])('--path %s decides the format, and the path is all that is printed', async (path, file, tools) => {
   const { code, stdout, stderr, workspace, agent } = await create({ path });
   expect([code, stdout, stderr]).toEqual([0, `${workspace.path(file)}\n`, '']);
   expect(agent).toMatchObject({ status: 'loaded', description: generated.whenToUse, tools, can: ['read'] });
 });
 
-test.each(['.opencode', '.claude', '.fx', '.firebender'])('--tools "" means none in %s', async (path) => {
-  expect((await create({ path, tools: '' })).agent).toMatchObject({ status: 'loaded', tools: [], can: [] });
+test.each([
+  ['codex', 'shell_command,apply_patch'],
+  ['cursor', 'Shell,Write,StrReplace,Delete'],
+])('every %s agent has a shell, which must be asked for, and writes only if that is too', async (format, writing) => {
+  const make = (tools) => create({ path: `.${format}`, format, tools });
+  expect(await make('read')).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('Add it to --tools'),
+    agent: undefined,
+  });
+  const reader = await make('read,bash');
+  expect([reader.stderr, reader.agent.can.includes('write')]).toEqual([
+    expect.stringContaining('Every agent has'),
+    false,
+  ]);
+  expect((await make(writing)).agent.can).toContain('write');
 });
+
+test.each(['.opencode', '.claude', '.fx', '.firebender', '.gemini', '.github'])(
+  '--tools "" means none in %s',
+  async (path) => {
+    expect((await create({ path, tools: '' })).agent).toMatchObject({ status: 'loaded', tools: [], can: [] });
+  },
+);
 
 test.each(['bash', 'write', 'edit', 'write,edit', 'task,todowrite', 'webfetch'])(
   'an OpenCode agent has exactly %s',

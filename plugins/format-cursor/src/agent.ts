@@ -5,7 +5,7 @@ import type { FrontmatterKeys, LoadedAgent, MarkdownFile } from '@troupejs/kit/f
 
 export const KEYS: FrontmatterKeys = {
   restricting: ['readonly'],
-  other: ['name', 'description', 'model', 'is_background'],
+  other: ['name', 'description', 'model', 'is_background', 'tools'],
 };
 
 export function readAgent(identity: AgentIdentity, { fields: file, body, bodyOrigin }: MarkdownFile): LoadedAgent {
@@ -13,6 +13,11 @@ export function readAgent(identity: AgentIdentity, { fields: file, body, bodyOri
   const isReadOnly = file.get('readonly').strict(types.flag) ?? false;
   const origin = file.get('readonly').originOr("Cursor's default");
   const model = readModel(file.get('model'));
+  if (file.get('tools').exists) {
+    file
+      .get('tools')
+      .drop('misspelt-restriction', 'Cursor has no "tools" list, so it limits nothing. Only "readonly" does.');
+  }
   ignoreUnknownKeys(file, KEYS);
 
   return conclude(identity, file, {

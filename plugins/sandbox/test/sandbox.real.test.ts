@@ -89,3 +89,30 @@ test("a program on the project's part of the PATH runs inside the sandbox, and n
   await troupe(workspace, ['run', 'Go.', '--sandbox', '--permission-mode', 'full-access', ...model], { env });
   expect([readdirSync(workspace.cwd), workspace.exists('../escaped')]).toEqual([['bin', 'ran-own'], false]);
 });
+
+test.each([
+  ['read-only', ['kept'], []],
+  ['workspace-write', ['kept', 'inside'], ['inside']],
+])("a Codex agent's %s is enforced without --sandbox", async (mode, printed, created) => {
+  const workspace = createWorkspace({
+    a: 'kept\n',
+    '.codex/agents/it.toml': `name = "it"\ndescription = "Works."\ndeveloper_instructions = "Go."\nsandbox_mode = "${mode}"`,
+  });
+  const command = 'cat a; for f in inside ../beside; do touch $f 2>/dev/null && echo $f; done; true';
+  const flags = [...scripted(workspace, [call('shell_command', { command }), 'Done.']), '--output', 'stream-json'];
+  const { stdout } = await troupe(workspace, [
+    'run',
+    'Go.',
+    '--agent',
+    'it',
+    '--permission-mode',
+    'full-access',
+    ...flags,
+  ]);
+  const events = stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(events.find(({ type }) => type === 'tool-end').result.content[0].text.split('\n')).toEqual(printed);
+  expect(['inside', '../beside'].filter((path) => workspace.exists(path))).toEqual(created);
+});
