@@ -288,12 +288,24 @@ importers:
       '@troupejs/format-claude':
         specifier: workspace:^
         version: link:../../plugins/format-claude
+      '@troupejs/format-codex':
+        specifier: workspace:^
+        version: link:../../plugins/format-codex
+      '@troupejs/format-copilot':
+        specifier: workspace:^
+        version: link:../../plugins/format-copilot
+      '@troupejs/format-cursor':
+        specifier: workspace:^
+        version: link:../../plugins/format-cursor
       '@troupejs/format-firebender':
         specifier: workspace:^
         version: link:../../plugins/format-firebender
       '@troupejs/format-fx':
         specifier: workspace:^
         version: link:../../plugins/format-fx
+      '@troupejs/format-gemini':
+        specifier: workspace:^
+        version: link:../../plugins/format-gemini
       '@troupejs/format-opencode':
         specifier: workspace:^
         version: link:../../plugins/format-opencode
@@ -544,6 +556,39 @@ importers:
         specifier: workspace:*
         version: link:../../packages/core
 
+  plugins/format-codex:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-copilot:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-cursor:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
   plugins/format-firebender:
     dependencies:
       '@troupejs/kit':
@@ -561,6 +606,16 @@ importers:
         version: link:../../packages/core
 
   plugins/format-fx:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-gemini:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
@@ -4519,6 +4574,10 @@ packages:
   slash@3.0.0:
     resolution: {integrity: sha512-g9Q1haeby36OSStwb4ntCGGGaKsaVSjQ68fBxoQcutl5fS1vuY18H3wSt3jFyFtrkx+Kz0V1G85A4MyAdDMi2Q==}
     engines: {node: '>=8'}
+
+  smol-toml@1.9.1:
+    resolution: {integrity: sha512-j7WyPdf0CJoutMzMoPLF/bVXHtKZIT9Rb4eGeEbWw8X2t5oirjPgpL+OpaENZrILYaXqYwnVH+qgUwVbl+pUJQ==}
+    engines: {node: '>= 18'}
 
   sonic-boom@3.8.1:
     resolution: {integrity: sha512-y4Z8LCDBuum+PBP3lSV7RHrXscqksve/bi0as7mhwVnBW+/wUqKT/2Kb7um8yqcFy0duYbbPxzt89Zy2nOCaxg==}
@@ -8861,6 +8920,8 @@ snapshots:
   sisteransi@2.0.1: {}
 
   slash@3.0.0: {}
+
+  smol-toml@1.9.1: {}
 
   sonic-boom@3.8.1:
     dependencies:
