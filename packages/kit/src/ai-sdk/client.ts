@@ -1,7 +1,7 @@
 import type { JSONObject, LanguageModelV3StreamPart, SharedV3Warning } from '@ai-sdk/provider';
 import { ModelError, type ModelEvent, type ModelRequest } from '@troupejs/core';
 import { DEFAULT_LIMITS } from '../contracts/index.ts';
-import { createFetch, type Fetch } from '../http/index.ts';
+import { createSend, type Send } from '../http/fetch.ts';
 import { clampEffort, isEffortChosen } from './facts.ts';
 import { explain, readFailure } from './failure.ts';
 import { isImage, toPrompt } from './prompt.ts';
@@ -16,13 +16,13 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Sends one service's requests through the SDK, one attempt each. */
 export class Client {
-  private readonly fetch: Fetch;
+  private readonly send: Send;
   private readonly warned = new Set<string>();
   /** For each conversation, model and feature: how long the history was when the service turned the feature down. */
   private readonly refusals = new Map<string, number>();
 
   constructor(private readonly service: Service) {
-    this.fetch = createFetch(service.services.environment);
+    this.send = createSend(service.services.environment);
   }
 
   async *stream(request: ModelRequest): AsyncIterable<ModelEvent> {
@@ -37,7 +37,7 @@ export class Client {
     try {
       const call = this.prepare(
         request,
-        wireFor(this.fetch, () => exchange),
+        wireFor(this.send, () => exchange),
         warnings,
       );
       exchange = await this.service.protocol.connect(call);

@@ -21,13 +21,15 @@ export function providerPlugin(protocol: Protocol): Plugin {
           host.add(webSearchSlot, () => nativeSearch(endpoint.name));
         }
       }
-      host.add(secretsSlot, () => ({
-        variables: protocol.endpoints.flatMap((endpoint) => endpoint.keyVariables ?? []),
-        values: () =>
-          endpoints
-            .flatMap(({ name }) => Object.entries(providers[name]?.headers ?? {}))
-            .flatMap(([header, value]) => (SECRET_HEADER.test(header) ? value.replace(/^(Bearer|Basic) /, '') : [])),
-      }));
+      host.add(secretsSlot, () => {
+        const inHeaders = endpoints
+          .flatMap(({ name }) => Object.entries(providers[name]?.headers ?? {}))
+          .flatMap(([header, value]) => (SECRET_HEADER.test(header) ? value.replace(/^(Bearer|Basic) /, '') : []));
+        return {
+          variables: protocol.endpoints.flatMap((endpoint) => endpoint.keyVariables ?? []),
+          values: () => inHeaders,
+        };
+      });
     },
   };
 }

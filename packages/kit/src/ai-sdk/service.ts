@@ -8,6 +8,7 @@ import type { Endpoint, ModelFacts, Protocol } from './protocol.ts';
 export class Service {
   readonly name: string;
   readonly settings: ProviderSettings;
+  private readonly facts = new Map<string, ModelFacts>();
 
   constructor(
     readonly protocol: Protocol,
@@ -61,7 +62,9 @@ export class Service {
   }
 
   factsOf(id: string): ModelFacts {
-    return factsOf(id, [this.protocol.models, this.settings.models]);
+    const facts = this.facts.get(id) ?? factsOf(id, [this.protocol.models, this.settings.models]);
+    this.facts.set(id, facts);
+    return facts;
   }
 
   private get keyVariables(): readonly string[] {

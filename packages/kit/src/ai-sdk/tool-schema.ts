@@ -1,6 +1,8 @@
 import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
-import type { ToolSpec } from '@troupejs/core';
+import type { JsonSchema, ToolSpec } from '@troupejs/core';
 import { wireName } from '../tools/wire-name.ts';
+
+type InputSchema = LanguageModelV3FunctionTool['inputSchema'];
 
 interface Schema {
   readonly $schema?: string;
@@ -13,24 +15,19 @@ interface Schema {
   readonly allOf?: readonly Schema[];
 }
 
-const converted = new WeakMap<ToolSpec, LanguageModelV3FunctionTool>();
+const converted = new WeakMap<JsonSchema, InputSchema>();
 
 /** One schema that a service dislikes fails the whole request. Calls are still checked against the original. */
-export function toFunctionTool(spec: ToolSpec): LanguageModelV3FunctionTool {
-  const tool = converted.get(spec) ?? {
-    type: 'function',
-    name: wireName(spec.name),
-    description: spec.description.toWellFormed(),
-    inputSchema: flattenRoot(
-      JSON.parse(JSON.stringify(spec.parameters, giveArraysItems)),
-    ) as LanguageModelV3FunctionTool['inputSchema'],
-  };
-  converted.set(spec, tool);
-  return tool;
+export function toFunctionTool({ name, description, parameters }: ToolSpec): LanguageModelV3FunctionTool {
+  const inputSchema =
+    converted.get(parameters) ?? (flattenRoot(JSON.parse(JSON.stringify(parameters, giveArraysItems))) as InputSchema);
+  converted.set(parameters, inputSchema);
+  return { type: 'function', name: wireName(name), description: description.toWellFormed(), inputSchema };
 }
 
 function giveArraysItems(_key: string, value: Schema | null): unknown {
-  return [value?.type].flat().includes('array') && !value?.items ? { ...value, items: {} } : value;
+  const isList = value?.type === 'array' || (Array.isArray(value?.type) && value.type.includes('array'));
+  return isList && !value.items ? { ...value, items: {} } : value;
 }
 
 function flattenRoot({ anyOf = [], oneOf = [], allOf = [], ...root }: Schema): Schema {

@@ -1,6 +1,6 @@
 import { ModelError } from '@troupejs/core';
 import { createParser } from 'eventsource-parser';
-import type { Fetch } from '../http/index.ts';
+import { toResponse, type Body, type Send } from '../http/fetch.ts';
 import type { Exchange } from './protocol.ts';
 
 const LARGEST_EVENT = 8 * 1024 * 1024;
@@ -9,15 +9,23 @@ const LARGEST_ERROR = 64 * 1024;
 const CLOSING_MS = 1000;
 
 /** The `fetch` that the SDK gets for one call. It applies the exchange's hooks, and bounds what comes back. */
-export function wireFor(send: Fetch, current: () => Exchange | undefined): typeof fetch {
+export function wireFor(send: Send, current: () => Exchange | undefined): typeof fetch {
   return async (url, init = {}) => {
     const { extraBody, watch } = current() ?? ({} as Partial<Exchange>);
-    const headers = [...new Headers(init.headers)].filter(([, value]) => value !== '' && value !== 'Bearer');
-    const response = await send(url as string | URL, { ...init, headers, body: withFields(init.body, extraBody) });
-    if (!response.body) return response;
-    if (!response.ok) return new Response(response.headers.get('location') ?? (await startOf(response.body)), response);
-    return watch ? new Response(ReadableStream.from(watched(response.body, watch)), response) : response;
+    const headers = withoutBlanks(init.headers);
+    const answer = await send(url as string | URL, { ...init, headers, body: withFields(init.body, extraBody) });
+    const { status, body } = answer;
+    if (body && status >= 300) return toError(toResponse(answer));
+    if (!body || !watch) return toResponse(answer);
+    // This is all that the SDK reads of a stream of events, and a real `Response` would slow the start.
+    return { ...answer, ok: true, body: ReadableStream.from(watched(body, watch)) } as unknown as Response;
   };
+}
+
+/** A server that needs no key gets no header for one. */
+function withoutBlanks(headers: RequestInit['headers'] = {}): [string, string][] {
+  const pairs = (Symbol.iterator in headers ? [...headers] : Object.entries(headers)) as [string, string][];
+  return pairs.filter(([, value]) => !['', 'Bearer'].includes(value.trim()));
 }
 
 /** Joined as text, because parsing the whole history again would slow every turn. */
@@ -26,20 +34,21 @@ function withFields(body: RequestInit['body'], fields: object = {}): RequestInit
   return typeof body === 'string' && added !== '{}' ? `${body.slice(0, -1)},${added.slice(1)}` : body;
 }
 
-async function startOf(body: ReadableStream<Uint8Array>): Promise<string> {
+async function toError(response: Response): Promise<Response> {
+  return new Response(response.headers.get('location') ?? (await startOf(response)), response);
+}
+
+async function startOf({ body }: Response): Promise<string> {
   let text = '';
-  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
+  for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
     text += piece;
     if (text.length > LARGEST_ERROR) break;
   }
   return text.slice(0, LARGEST_ERROR);
 }
 
-async function* watched(
-  body: ReadableStream<Uint8Array>,
-  watch: NonNullable<Exchange['watch']>,
-): AsyncIterable<Uint8Array> {
-  const [reader, decoder] = [body.getReader(), new TextDecoder()];
+async function* watched(body: Body, watch: NonNullable<Exchange['watch']>): AsyncIterable<Uint8Array> {
+  const decoder = new TextDecoder();
   const ready: string[] = [];
   let closing: NodeJS.Timeout | undefined;
   let [opening, events] = ['', 0];
@@ -54,14 +63,13 @@ async function* watched(
       if (!data.trimStart().startsWith('{')) return;
       const event = JSON.parse(data) as object;
       const verdict = watch(event);
-      if (verdict === 'last')
-        closing ??= setTimeout(() => void reader.cancel().catch(() => undefined), CLOSING_MS).unref();
+      if (verdict === 'last') closing ??= setTimeout(() => body.cancel(), CLOSING_MS).unref();
       if (verdict !== 'skip') ready.push(`data: ${JSON.stringify(event)}\n\n`);
     },
   });
   try {
-    for (let next = await reader.read(); !next.done; next = await reader.read()) {
-      const text = decoder.decode(next.value, { stream: true });
+    for (let piece = await body.read(); piece; piece = await body.read()) {
+      const text = decoder.decode(piece, { stream: true });
       opening ||= text.trimStart().slice(0, 1);
       parser.feed(text);
       if (ready.length > 0) yield Buffer.from(ready.splice(0).join(''));

@@ -4,6 +4,22 @@ import { proxyAgents } from './proxy.ts';
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
+export type Send = (url: string | URL, init?: RequestInit) => Promise<Answer>;
+
+export interface Answer {
+  readonly url: string;
+  readonly status: number;
+  readonly statusText?: string;
+  readonly headers: ReadonlyMap<string, string>;
+  readonly body?: Body;
+}
+
+export interface Body {
+  /** The next piece, or `undefined` at the end. */
+  read(): Promise<Uint8Array | undefined>;
+  cancel(): void;
+}
+
 export interface FetchOptions {
   /** Supplies `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. */
   readonly env: Environment['env'];
@@ -18,21 +34,32 @@ const WITHOUT_BODY = [204, 205, 304];
  * A `fetch` on Node's own HTTP client, which starts far sooner than the global one and keeps connections open.
  * A redirect to another origin is returned and not followed, so that no header goes where it was not addressed.
  */
-export function createFetch({ env, maxBytes = 64 * 1024 * 1024 }: FetchOptions): Fetch {
+export function createFetch(options: FetchOptions): Fetch {
+  const send = createSend(options);
+  return async (address, init) => toResponse(await send(address, init));
+}
+
+/** `createFetch` short of making a `Response`, whose first use loads all of the global `fetch`. */
+export function createSend({ env, maxBytes = 64 * 1024 * 1024 }: FetchOptions): Send {
   const agentFor = proxyAgents(env);
   return async (address, init = {}) => {
     let url = new URL(address);
     for (let redirects = 0; ; redirects++) {
-      const message = await send(url, init, await agentFor(url));
+      const message = await sendOnce(url, init, await agentFor(url));
       const next = redirects < MOST_REDIRECTS ? redirectOf(message, url, init) : undefined;
-      if (!next) return toResponse(message, url, maxBytes);
+      if (!next) return toAnswer(message, url, maxBytes);
       message.destroy();
       url = next;
     }
   };
 }
 
-function send(url: URL, { method, headers, body, signal }: RequestInit, agent?: Agent): Promise<IncomingMessage> {
+export function toResponse({ url, status, statusText, headers, body }: Answer): Response {
+  const response = new Response(body && toStream(body), { status, statusText, headers: [...headers] });
+  return Object.defineProperty(response, 'url', { value: url });
+}
+
+function sendOnce(url: URL, { method, headers, body, signal }: RequestInit, agent?: Agent): Promise<IncomingMessage> {
   // An `import` of these modules would load every lazy part of them too.
   const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   const given = headers && Symbol.iterator in headers ? Object.fromEntries(headers as Headers) : headers;
@@ -58,25 +85,35 @@ function redirectOf({ statusCode = 0, headers }: IncomingMessage, from: URL, ini
   return target?.origin === from.origin ? target : undefined;
 }
 
-function toResponse(message: IncomingMessage, url: URL, maxBytes: number): Response {
+function toAnswer(message: IncomingMessage, url: URL, maxBytes: number): Answer {
   const { statusCode: status = 0, statusMessage: statusText } = message;
-  const headers = Object.entries(message.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const headers = new Map(Object.entries(message.headers).map(([name, value]) => [name, String(value)]));
   const body = WITHOUT_BODY.includes(status) ? void message.resume() : toBody(message, url, maxBytes);
-  return Object.defineProperty(new Response(body, { status, statusText, headers }), 'url', { value: url.href });
+  return { url: url.href, status, statusText, headers, body };
 }
 
-function toBody(message: IncomingMessage, url: URL, maxBytes: number): ReadableStream<Uint8Array> {
+function toBody(message: IncomingMessage, url: URL, maxBytes: number): Body {
   const chunks: AsyncIterator<Buffer, undefined> = message[Symbol.asyncIterator]();
   let size = 0;
-  return new ReadableStream({
-    async pull(controller) {
+  return {
+    async read() {
       const { value } = await chunks.next();
-      if (!value) return controller.close();
-      size += value.length;
-      if (size <= maxBytes) return controller.enqueue(value);
+      size += value?.length ?? 0;
+      if (size <= maxBytes) return value;
       message.destroy();
       throw new TroupeError('too-large', `The reply from ${url.host} is larger than ${maxBytes / 1024 / 1024} MiB.`);
     },
     cancel: () => void message.destroy(),
+  };
+}
+
+function toStream(body: Body): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const piece = await body.read();
+      if (piece) controller.enqueue(piece);
+      else controller.close();
+    },
+    cancel: () => body.cancel(),
   });
 }
