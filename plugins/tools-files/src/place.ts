@@ -19,7 +19,7 @@ export async function findPlace(given: string, context: ToolContext): Promise<Pl
   const { run } = context;
   const [path, realPath] = [pathIn(run, given), agreedPath(context, await reads(run, given))];
   const name = (inner = ''): string => shownPath(run, join(path, inner));
-  const stats = await findEntry(realPath);
+  const stats = findEntry(realPath);
   if (!stats) throw new Error(`${name()} does not exist. Relative paths start at ${run.cwd}.`);
   if (!stats.isFile() && !stats.isDirectory()) throw new Error(`${name()} is not a regular file or a folder.`);
   const permits = (inner: string): Promise<boolean> =>

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import type { ToolContext, ToolResult } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
@@ -29,7 +30,7 @@ export async function read(input: StandardTools['read'], context: ToolContext): 
   const file = await openRegularFile(place.realPath);
   try {
     // A file that can be changed is read in one piece, so that what is noted as seen is what was shown.
-    const whole = place.stats.size <= MAX_EDITABLE_BYTES ? await file.readFile() : undefined;
+    const whole = place.stats.size <= MAX_EDITABLE_BYTES ? readFileSync(file.fd) : undefined;
     if (whole) markSeen(context.run, place.realPath, whole);
     const start = whole?.subarray(0, 8192) ?? (await startOf(file));
     const signature = start.toString('hex', 0, 12);

@@ -33,9 +33,26 @@ const WELL_KNOWN = [
   'TAVILY_API_KEY',
 ];
 
-export function secretVariables(services: Services): string[] {
+interface Known {
+  readonly variables: readonly string[];
+  readonly sources: readonly Secrets[];
+}
+
+/** Every line that is shown or stored is masked. The values are asked for each time, since a login can add one. */
+const known = new WeakMap<Services, Known>();
+
+function secretsOf(services: Services): Known {
+  const found = known.get(services);
+  if (found) return found;
+  const sources = services.all(secretsSlot);
   const custom = Object.values(services.environment.settings.providers ?? {}).flatMap((each) => each.apiKeyEnv ?? []);
-  return [...new Set([...WELL_KNOWN, ...custom, ...services.all(secretsSlot).flatMap((each) => each.variables ?? [])])];
+  const variables = [...new Set([...WELL_KNOWN, ...custom, ...sources.flatMap((each) => each.variables ?? [])])];
+  known.set(services, { variables, sources });
+  return { variables, sources };
+}
+
+export function secretVariables(services: Services): string[] {
+  return [...secretsOf(services).variables];
 }
 
 /** The user's environment, for a child process. */
@@ -46,10 +63,10 @@ export function environmentWithoutSecrets(services: Services): Record<string, st
 
 /** Longest first, so that a key which holds another is masked whole. */
 export function secretValues(services: Services): string[] {
-  const fromVariables = secretVariables(services).flatMap((name) => services.environment.env[name]?.trim() ?? []);
-  return [...fromVariables, ...services.all(secretsSlot).flatMap((each) => each.values?.() ?? [])]
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .sort((a, b) => b.length - a.length);
+  const { variables, sources } = secretsOf(services);
+  const values = variables.map((name) => services.environment.env[name]?.trim() ?? '');
+  for (const source of sources) values.push(...(source.values?.() ?? []));
+  return values.filter((value) => value.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
 }
 
 export function maskSecrets(services: Services, text: string): string {

@@ -84,7 +84,7 @@ export class Draft {
 }
 
 async function readVersion(realPath: string, name: string): Promise<FileVersion | undefined> {
-  const found = await findEntry(realPath);
+  const found = findEntry(realPath);
   if (!found) return undefined;
   if (found.isSymbolicLink()) return { bytes: await readlink(realPath, 'buffer'), isLink: true };
   if (found.isDirectory()) throw new Error(`${name} is a folder. Name a file.`);

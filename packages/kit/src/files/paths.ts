@@ -1,4 +1,5 @@
-import { readlink, realpath } from 'node:fs/promises';
+import { realpathSync } from 'node:fs';
+import { readlink } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { Environment } from '@troupejs/core';
 
@@ -18,7 +19,8 @@ export function resolvePath(path: string, base: string, home: string): string {
 /** Where a path really leads, also when it, or the target of a link in it, does not exist yet. */
 export async function realPathOf(path: string): Promise<string> {
   try {
-    return await realpath(path);
+    // Every call of a file tool asks this, and the thread pool takes longer to answer than the system does.
+    return realpathSync.native(path);
   } catch (error) {
     if (!isMissing(error)) throw error;
   }

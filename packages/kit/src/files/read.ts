@@ -2,6 +2,8 @@ import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, 
 import { messageOf, TroupeError } from '@troupejs/core';
 import { errorCode, isInside, isMissing } from './paths.ts';
 
+const UTF8 = new TextDecoder('utf-8', { fatal: true });
+
 export interface ReadLimits {
   /** Omitted: 1 MiB. */
   readonly maxBytes?: number;
@@ -38,7 +40,7 @@ export function readTextFile(path: string, { maxBytes = 1024 * 1024, within }: R
       throw new UnreadableFile(path, 'it is not a regular file. Replace it with one.');
     }
     if (found.size > maxBytes) throw new UnreadableFile(path, `it is larger than ${maxBytes / 1024} KiB. Shorten it.`);
-    return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(descriptor));
+    return UTF8.decode(readFileSync(descriptor));
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error instanceof UnreadableFile ? error : new UnreadableFile(path, explain(error));

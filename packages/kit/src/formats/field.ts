@@ -75,8 +75,11 @@ export class Field {
 
   /** The first of these keys that is there. */
   get(name: string, ...otherSpellings: string[]): Field {
-    const key = [name, ...otherSpellings].find((each) => this.node?.children?.has(each)) ?? name;
-    return new Field(this.place, this.node?.children?.get(key), this.findings, [...this.trail, key]);
+    const children = this.node?.children;
+    // Most keys that are asked for are absent and have one spelling, and there may be thousands of files.
+    const isSettled = otherSpellings.length === 0 || children?.has(name);
+    const key = isSettled ? name : (otherSpellings.find((each) => children?.has(each)) ?? name);
+    return new Field(this.place, children?.get(key), this.findings, this.trail.length ? [...this.trail, key] : [key]);
   }
 
   /** The entries of a map in their written order, or the items of a list. */
