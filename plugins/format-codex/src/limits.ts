@@ -20,7 +20,8 @@ export interface Limits {
   readonly depth?: Setting<number>;
 }
 
-export function readLimits(layer: Field): Limits {
+/** `chosenBy` is the file that brings the layer in, as a project may do with a profile of the user's. */
+export function readLimits(layer: Field, chosenBy = layer): Limits {
   const [approval, tools, profile] = [
     layer.get('approval_policy'),
     layer.get('tools'),
@@ -31,7 +32,10 @@ export function readLimits(layer: Field): Limits {
   if (profile.exists) profile.fail('unsupported', 'Troupe cannot enforce a permission profile. Use "sandbox_mode".');
   if (approval.exists && approval.value !== 'untrusted') approval.ignore("Troupe's permission mode decides what asks.");
   return {
-    sandbox: readSandbox(layer.get('sandbox_mode')),
+    sandbox: readSandbox(
+      layer.get('sandbox_mode'),
+      [layer, chosenBy].some(({ place }) => place.scope === 'project'),
+    ),
     approval: unlessTable(approval, approvalPolicy),
     search: setting(layer.get('web_search'), webSearch) ?? unlessTable(tools.get('web_search'), types.flag),
     shell: setting(layer.get('features').get('shell_tool'), types.flag),
@@ -49,9 +53,9 @@ function unlessTable<T>(field: Field, type: ValueType<T>): Setting<T> | undefine
   return types.map.read(field.value) ? undefined : setting(field, type);
 }
 
-function readSandbox(field: Field): Limits['sandbox'] {
+function readSandbox(field: Field, isProjects: boolean): Limits['sandbox'] {
   const sandbox = setting(field, sandboxMode);
-  if (sandbox?.value !== 'danger-full-access' || field.place.scope !== 'project') return sandbox;
+  if (sandbox?.value !== 'danger-full-access' || !isProjects) return sandbox;
   field.warn('too-loose', 'A project never gets "danger-full-access", so this counts as "workspace-write".');
   return { ...sandbox, value: 'workspace-write' };
 }

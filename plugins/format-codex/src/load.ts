@@ -14,7 +14,7 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
     defaults: configs.flatMap((config) => {
       const profile = config.get('profile').strict(types.text);
       const profiles = profile === undefined ? [] : configs.map((each) => each.get('profiles').get(profile));
-      return [...profiles, config].map(readLimits);
+      return [...profiles, config].map((layer) => readLimits(layer, config));
     }),
     standIns: configs.filter(({ failure }) => failure !== undefined).map(askInsteadOf),
   };

@@ -7,8 +7,11 @@ export function parseToml(text: string): ParsedDocument {
     const value = parse(text);
     return { value, lines: linesOf(text, value) };
   } catch (error) {
-    const reason = messageOf(error).replace(/^Invalid TOML document: |\n.*/gs, '');
     const line = error instanceof TomlError ? error.line : undefined;
+    // The parser's own words would send the author looking for something that can be seen.
+    const reason = text.split('\n')[(line ?? 0) - 1]?.match(/^[^"']*\u00a0/)
+      ? 'the line has a no-break space'
+      : messageOf(error).replace(/^Invalid TOML document: |\n.*/gs, '');
     // A broken agent keeps its name, so that no namesake runs in its place.
     const name = /^name[ \t]*=[ \t]*["']([^"'\n]+)/m.exec(text)?.[1];
     const problem = { code: 'invalid-toml', line, message: `This is not valid TOML: ${reason}. Correct it.` };

@@ -47,6 +47,10 @@ describe('finding agents', () => {
     expect(catalog.diagnostics).toMatchObject([{ line: 7 }]);
   });
 
+  test('names a pasted no-break space as the cause', async () => {
+    expect((await open('sandbox_mode =\u00a0"read-only"')).messages).toContain('no-break space');
+  });
+
   test('reads those that config.toml declares, each once', async () => {
     const { statuses, agent, tools } = await openProject(codex, {
       '.codex/config.toml':
@@ -109,6 +113,14 @@ describe('sandbox_mode', () => {
       expect((await attempt('it', 'apply_patch', adding('new.txt'))).outcome).toBe('refused');
     },
   );
+
+  test("a project gets no full access through a profile of the user's either", async () => {
+    const { attempt } = await open('', {
+      '.codex/config.toml': 'profile = "free"',
+      '~/.codex/config.toml': '[profiles.free]\nsandbox_mode = "danger-full-access"',
+    });
+    expect((await attempt('it', 'apply_patch', adding('../new.txt'))).outcome).toBe('refused');
+  });
 
   test('while config.toml is broken, every call asks', async () => {
     const { attempt } = await open('', { '.codex/config.toml': 'sandbox_mode = read-only' });

@@ -141,7 +141,7 @@ export class FormatReader {
   async document(place: Place, parse: (text: string) => Promise<ParsedDocument>): Promise<Field | undefined> {
     const text = this.tryText(place);
     if (typeof text !== 'string') return text && this.refused(place, text);
-    const { value, lines, problem } = await parse(text.replaceAll('\r\n', '\n'));
+    const { value, lines, problem } = await parse(text.replace(/\r\n?/g, '\n'));
     try {
       const node = toNode(value, (each) => (each === value ? lines : undefined));
       return this.field(place, node, problem && [{ severity: 'error', ...problem }]);
