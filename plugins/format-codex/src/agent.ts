@@ -59,7 +59,7 @@ export function readAgent(identity: AgentIdentity, { file, entry }: Role, contex
     permissions: [...context.standIns, ...layers],
     model: readModel(file.get('model')),
     effort: file.get('model_reasoning_effort').lenient(effort),
-    delegation: { passesDown: 'tools' },
+    delegation: { capsChildren: 'always' },
     native: { maxDepth },
     origins: {
       ...originsOf(file, ['description', 'model']),

@@ -30,7 +30,7 @@ export function readAgent(identity: AgentIdentity, { fields: file, body, bodyOri
     model: model?.toLowerCase() === 'auto' ? 'inherit' : model,
     delegation: {
       background: file.get('is_background').lenient(types.flag),
-      passesDown: isReadOnly ? 'tools' : undefined,
+      capsChildren: isReadOnly ? 'always' : undefined,
     },
     origins: { ...originsOf(file, ['description', 'model']), prompt: bodyOrigin, tools: origin },
   });

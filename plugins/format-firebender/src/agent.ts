@@ -54,7 +54,7 @@ export async function readAgent(
     icon: file.get('icon').lenient(icon),
     keepLastGood: true,
     shellEnv: { FIREBENDER_TERMINAL: 'true' },
-    delegation: { builtins: [], passesDown: isLimited ? 'tools' : undefined },
+    delegation: { builtins: [], capsChildren: isLimited ? 'always' : undefined },
     native: { fileRules: context.fileRules },
     origins: {
       ...originsOf(file, ['description']),

@@ -36,9 +36,9 @@ describe('tools', () => {
     const project = await scout('tools: read_file');
     expect([
       project.tools('scout'),
-      project.agent('scout').delegation.passesDown,
-      project.agent('write').delegation.passesDown,
-    ]).toEqual([['read_file', 'task'], 'tools', undefined]);
+      project.agent('scout').delegation.capsChildren,
+      project.agent('write').delegation.capsChildren,
+    ]).toEqual([['read_file', 'task'], 'always', undefined]);
   });
 
   test('the named tools list, search by pattern and by fuzzy path, create, change and delete', async () => {

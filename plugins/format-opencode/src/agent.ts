@@ -80,9 +80,9 @@ function asParent({ switches, rules, moreRules }: Limits, isPlan: boolean): Dele
   const named = taskRules.flatMap(({ pattern = '*', decision }) =>
     decision === 'deny' || /[*?]/.test(pattern) ? [] : pattern,
   );
-  if (isPlan) return { named, passesDown: 'denials' };
+  if (isPlan) return { named, capsChildren: 'always' };
   const namesTask = taskRules.length > 0 || switches.some(({ key }) => key === 'task');
-  return namesTask ? { named } : { passesDown: 'denials', passesDownOnlyAsChild: true };
+  return namesTask ? { named } : { capsChildren: 'as-child' };
 }
 
 function merged<T extends object>(all: readonly T[]): T {

@@ -219,15 +219,8 @@ describe('choosing', () => {
       {},
       { '.opencode/agent/boss.md': agentFile('permission: { task: { "*": deny, worker: allow } }') },
     );
-    const passing = (name) => [
-      project.agent(name).delegation.passesDown,
-      project.agent(name).delegation.passesDownOnlyAsChild,
-    ];
-    expect(['plan', 'scout', 'boss'].map(passing)).toEqual([
-      ['denials', undefined],
-      ['denials', true],
-      [undefined, undefined],
-    ]);
+    const caps = ['plan', 'scout', 'boss'].map((name) => project.agent(name).delegation.capsChildren);
+    expect(caps).toEqual(['always', 'as-child', undefined]);
     expect(project.agent('boss').delegation.named).toEqual(['worker']);
   });
 });

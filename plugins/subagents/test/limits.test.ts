@@ -15,12 +15,8 @@ test.each([
     [testAgent('top', { tools: only('shell', 'delegate') }), foreign('child')],
     true,
   ],
-  ['a format may cap a child at what both have', [coordinator({ passesDown: 'tools' }), testAgent('child')], false],
-  [
-    'a cap may apply only below the top',
-    [coordinator({ passesDown: 'denials', passesDownOnlyAsChild: true }), testAgent('child')],
-    true,
-  ],
+  ['a format may cap a child at what both have', [coordinator({ capsChildren: 'always' }), testAgent('child')], false],
+  ['a cap may apply only below the top', [coordinator({ capsChildren: 'as-child' }), testAgent('child')], true],
   ["to inherit is to get the parent's tools", [coordinator(), testAgent('child', { tools: inherit })], false],
 ])('%s', async (_, agents, isWritten) => {
   const harness = team({ agents, script: { top: [delegate('child'), 'Done.'], child: [write(), 'Done.'] } });
@@ -32,7 +28,11 @@ test.each([
   ['a read-only run', testAgent('top'), { mode: 'read-only' }],
   ["the user's deny rule", testAgent('top'), { deny: ['write'] }],
   ['a read-only parent of another format', coordinator(), {}],
-  ["a parent's cap", testAgent('top', { tools: only('shell', 'delegate'), delegation: { passesDown: 'tools' } }), {}],
+  [
+    "a parent's cap",
+    testAgent('top', { tools: only('shell', 'delegate'), delegation: { capsChildren: 'always' } }),
+    {},
+  ],
 ])('%s also binds a grandchild', async (_, top, permissions) => {
   const loose = { permissionMode: { mode: 'full-access', mayLoosen: true } };
   const harness = team({

@@ -15,10 +15,8 @@ export interface Delegation {
   readonly defaultChild?: string;
   /** As a parent: agents that its definition names, to which it does not pass down being read-only. */
   readonly named?: readonly string[];
-  /** As a parent: a child gets only `tools` that both have, or also the parent's `denials`. */
-  readonly passesDown?: 'tools' | 'denials';
-  /** As a parent: `passesDown` applies only while it is itself a child. */
-  readonly passesDownOnlyAsChild?: boolean;
+  /** As a parent: a child gets only tools that both have, under the rules of both. `as-child`: not at the top level. */
+  readonly capsChildren?: 'always' | 'as-child';
   /** As a parent: no descendant may change files or run commands. */
   readonly keepsReadOnly?: boolean;
   /** As a parent: a broken definition starts a child with no tools, instead of being an error. */

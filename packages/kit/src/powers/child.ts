@@ -26,8 +26,8 @@ export function copyOf({ agent }: Parent): AgentDefinition {
 
 /** The definition that a child runs with: its own, within whatever its parent passes down. */
 export function asChildOf(parent: Parent, child: AgentDefinition): AgentDefinition {
-  const { passesDown, passesDownOnlyAsChild } = parent.agent.delegation ?? {};
-  const isCapped = passesDown !== undefined && (parent.depth > 0 || !passesDownOnlyAsChild);
+  const { capsChildren } = parent.agent.delegation ?? {};
+  const isCapped = capsChildren === 'always' || (capsChildren === 'as-child' && parent.depth > 0);
   const isReadOnly = passesReadOnly(parent, child);
   // To inherit a tool is to inherit the rules that narrow it. What the parent had approved stays with the parent.
   const inherits = isCapped || child.tools.base === 'inherit' || child.tools.withinParent === true;
@@ -50,7 +50,7 @@ export function asChildOf(parent: Parent, child: AgentDefinition): AgentDefiniti
     // Otherwise one more level of delegation would be a way round the limit.
     delegation: {
       ...child.delegation,
-      ...(isCapped && { passesDown, passesDownOnlyAsChild: false }),
+      ...(isCapped && { capsChildren: 'always' }),
       ...(isReadOnly && { keepsReadOnly: true }),
     },
   };

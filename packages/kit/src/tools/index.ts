@@ -1,4 +1,3 @@
-export { defineTool, type ObjectSchema } from './define-tool.ts';
 export { objectSchema } from './object-schema.ts';
 export { agreedPath, deletes, pathIn, reads, shownPath, writes } from './path-effects.ts';
 export { perConversation } from './per-conversation.ts';

@@ -110,7 +110,7 @@ function delegatesFreely({ permissions = [], delegation }: AgentDefinition): boo
   const isNarrowed = permissions
     .flat()
     .some((rule) => isAbout(rule, 'delegate', 'delegate') && rule.decision !== 'allow' && rule.decision !== 'defer');
-  return !isNarrowed && (delegation?.passesDown === undefined || delegation.passesDownOnlyAsChild === true);
+  return !isNarrowed && delegation?.capsChildren !== 'always';
 }
 
 /** The canonical tools that it has both at the top and as a child, wherever it may run. */
