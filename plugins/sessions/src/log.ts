@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, mkdirSync, openSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, TroupeError, type Services } from '@troupejs/core';
 import { maskSecrets } from '@troupejs/kit/contracts';
@@ -10,12 +10,14 @@ export class SessionLog {
   private readonly descriptor: number;
   private readonly release: () => void;
   private isTorn = false;
+  private isBlank: boolean;
 
   constructor(
     readonly path: string,
     private readonly services: Services,
     { isNew }: { readonly isNew: boolean },
   ) {
+    this.isBlank = isNew;
     this.release = this.saving(() => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       return claim(path, { isNew });
@@ -34,10 +36,13 @@ export class SessionLog {
     this.isTorn = true;
     this.saving(() => appendFileSync(this.descriptor, line));
     this.isTorn = false;
+    this.isBlank = false;
   }
 
   close(): void {
     closeSync(this.descriptor);
+    // On a full disk not even the header is written, and that file must not pass for the latest session.
+    if (this.isBlank) rmSync(this.path, { force: true });
     this.release();
   }
 
