@@ -44,6 +44,8 @@ const { output } = await build({
     format: 'cjs',
     strict: true,
     entryFileNames: '[name]-[hash].js',
+    // All that every start needs is one file to read, instead of dozens.
+    codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
     comments: { legal: true, annotation: false, jsdoc: false },
   },
 });

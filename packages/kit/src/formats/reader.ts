@@ -6,6 +6,7 @@ import { foldersUpToRoot, isInside, readTextFile, UnreadableFile } from '../file
 import { toNode, type DataNode } from '../frontmatter/data-node.ts';
 import type { FrontmatterKeys } from '../frontmatter/keys.ts';
 import { Field, type Place } from './field.ts';
+import { parseMarkdown } from './markdown.ts';
 import { scanFolder } from './scan.ts';
 
 export interface MarkdownFile {
@@ -24,7 +25,6 @@ export interface ParsedDocument {
   readonly problem?: Omit<Diagnostic, 'severity' | 'path'>;
 }
 
-let frontmatter: Promise<typeof import('../frontmatter/index.ts')> | undefined;
 let json: Promise<typeof import('./json.ts')> | undefined;
 
 /**
@@ -119,8 +119,7 @@ export class FormatReader {
     // What a failed save leaves must not pass for an agent without limits.
     const text = found || new UnreadableFile(place.path, 'it is empty. Fill it in, or remove it.');
     if (typeof text !== 'string') return { fields: this.refused(place, text), body: '', bodyOrigin: {} };
-    const { parseFrontmatter } = await (frontmatter ??= import('../frontmatter/index.ts'));
-    const { data, body, bodyLine, problems } = parseFrontmatter(text, keys);
+    const { data, body, bodyLine, problems } = await parseMarkdown(place.path, text, keys, this.environment);
     return { fields: this.field(place, data, problems), body, bodyOrigin: { path: place.path, line: bodyLine } };
   }
 
