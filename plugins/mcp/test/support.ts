@@ -26,7 +26,7 @@ export function withServers(
 }
 
 export function logged(workspace, key) {
-  const lines = workspace.exists('log.jsonl') ? workspace.read('log.jsonl').trim().split('\n') : [];
+  const lines = workspace.exists('log.jsonl') ? workspace.read('log.jsonl').split('\n').slice(0, -1) : [];
   return lines.flatMap((line) => JSON.parse(line)[key] ?? []);
 }
 
