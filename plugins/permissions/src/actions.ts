@@ -38,9 +38,24 @@ async function splitCommand(effect: Extract<Effect, { type: 'execute' }>, run: R
     const touch = path === undefined ? undefined : await (isWrite ? writes : reads)(run, locate(path));
     actions.push({ effect: touch ?? { type: 'unspecified', can: isWrite ? 'write' : 'read' }, through: 'redirection' });
   }
-  const named = line.commands.flatMap(({ literals }) => literals.map(locate)).filter((path) => existsSync(path));
-  for (const path of new Set([cwd, ...named])) {
+  for (const path of new Set([cwd, ...filesNamedIn(line.commands, cwd, run.services.environment.home)])) {
     if (path !== run.cwd) actions.push({ effect: await reads(run, path), through: 'mention' });
   }
   return actions;
+}
+
+/** The files that a word may mean, from any folder that the line has entered, also as `--file=x`, `-fx` or `HEAD:x`. */
+function filesNamedIn(commands: readonly SimpleCommand[], cwd: string, home: string): string[] {
+  const folders = new Set([cwd]);
+  return commands.flatMap(({ literals, disguises }) => {
+    const words = new Set(
+      literals.flatMap((word) => [word, word.replace(/^[^=:]*[=:](?!\/\/)|^-\w/, '')]).filter(Boolean),
+    );
+    const named = [...folders]
+      .flatMap((folder) => [...words].map((word) => resolvePath(word, folder, home)))
+      .filter((path) => existsSync(path));
+    // A `cd` may fail, or end with its subshell, so the earlier folders still count.
+    if (disguises.some((text) => /^(cd|pushd) /.test(text))) for (const path of named) folders.add(path);
+    return named;
+  });
 }

@@ -20,8 +20,14 @@ export function decidingRule(
     layers.flatMap((layer) => layer.findLast((rule) => applies(rule, view, scene)) ?? []),
   );
   const first = (decision: PermissionRule['decision']): PermissionRule | undefined =>
-    found.find((rule) => rule.decision === decision && (decision !== 'allow' || !action.indirect || isBlanket(rule)));
+    found.find((rule) => rule.decision === decision && (decision !== 'allow' || mayApprove(rule, action)));
   return first('deny') ?? first('ask') ?? first('allow');
+}
+
+function mayApprove(rule: PermissionRule, { effect, indirect, through }: Action): boolean {
+  // A target that only the shell can work out may be protected, or outside the workspace, where rules for files stop.
+  if (through === 'redirection' && effect?.type === 'unspecified' && rule.effect === effect.can) return false;
+  return !indirect || isBlanket(rule);
 }
 
 export function kindOf(effect: Effect | undefined): PermissionRule['effect'] {

@@ -22,6 +22,9 @@ export interface ShellLine {
 }
 
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'fish']);
+const EVALUATORS = new Set(['eval', 'trap']);
+/** With these, a shell takes its commands from its input. */
+const READS_INPUT = /^(-\w*s\w*|\/dev\/stdin)$/;
 // prettier-ignore
 const WRAPPERS = new Set([
   'env', 'sudo', 'doas', 'command', 'builtin', 'exec', 'nohup', 'nice', 'time', 'timeout', 'stdbuf', 'setsid', 'xargs', 'find',
@@ -91,12 +94,14 @@ function addCommand({ name, prefix, suffix }: Command, line: ShellLine, depth: n
   });
 
   for (const [program = '', ...rest] of tails) {
-    if (!SHELLS.has(program) && program !== 'eval') continue;
+    if (!SHELLS.has(program) && !EVALUATORS.has(program)) continue;
     line.indirect = true;
     const flag = rest.findIndex((word) => /^-\w*c\w*$/.test(word));
-    if (program === 'eval' || flag >= 0)
-      scan(program === 'eval' ? rest.join(' ') : (rest[flag + 1] ?? ''), line, depth + 1);
-    else if (rest.every((word) => word.startsWith('-'))) line.unreadable = true;
+    const operands = rest.filter((word) => word !== '--');
+    if (EVALUATORS.has(program)) scan(program === 'trap' ? (operands[0] ?? '') : operands.join(' '), line, depth + 1);
+    else if (flag >= 0) scan(rest.slice(flag + 1).find((word) => !/^[-+]/.test(word)) ?? '', line, depth + 1);
+    else if (rest.every((word) => word.startsWith('-')) || rest.some((word) => READS_INPUT.test(word)))
+      line.unreadable = true;
   }
 }
 

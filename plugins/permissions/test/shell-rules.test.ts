@@ -41,6 +41,9 @@ test.each([
   'env A=1 touch marker',
   "bash -c 'touch marker'",
   'c=touch; $c marker',
+  "trap 'touch marker' EXIT",
+  "bash -c -- 'touch marker'",
+  'echo touch marker | bash -s a',
 ])('denying touch refuses %j, even with full access', async (command) => {
   const { outcome, workspace } = await outcomeOf(
     'shell',
@@ -54,4 +57,30 @@ test.each(['cat .env', 'cat < .env', 'echo a > locked/file'])('rules about files
   const settings = { mode: 'full-access', deny: ['read(.env)', 'write(locked/**)'] };
   const { outcome } = await outcomeOf('shell', { command }, settings, { files: { '.env': 'A=1' } });
   expect(outcome).toBe('refused');
+});
+
+const secrets = { files: { '.env': 'A=1', 'keys/a.pem': 'A=2', 'keys/notes': 'A=3', '.claude/settings.json': '{}' } };
+
+test.each([
+  ['cd keys && cat a.pem', 'refused'],
+  ['git show HEAD:.env', 'refused'],
+  ['grep -f.env keys/notes', 'refused'],
+  ['grep --file=.env keys/notes', 'refused'],
+  ['grep -rn A .', 'asked'],
+  ['grep A --recursive', 'asked'],
+  ['diff -N keys .claude', 'asked'],
+  ['cd keys && grep -n A notes', 'ran'],
+])('a command does not get to a denied file by being routine: %j is %s', async (command, expected) => {
+  const settings = { mode: 'auto', deny: ['read(.env)', 'read(keys/*.pem)'] };
+  expect((await outcomeOf('shell', { command }, settings, secrets)).outcome).toBe(expected);
+});
+
+test.each([
+  ['echo a > $HOME/.bashrc', 'asked'],
+  ['echo a > .clau*/settings.json', 'asked'],
+  ['cd .claude && echo a > settings.json', 'asked'],
+  ['echo a > notes', 'ran'],
+])('allowing writes approves a redirection only to a known file: %j is %s', async (command, expected) => {
+  const settings = { allow: ['write', 'shell(echo *)', 'shell(cd *)'] };
+  expect((await outcomeOf('shell', { command }, settings, secrets)).outcome).toBe(expected);
 });
