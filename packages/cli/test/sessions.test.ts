@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
@@ -73,4 +74,19 @@ test('a session has one writer, and a command that a kill cut short is marked as
   expect(stdout).toMatch(
     /· interrupted ·.*> Sleep\.\n● shell sleep 3\n {2}✗ Interrupted: Troupe stopped while this call ran/s,
   );
+});
+
+test('resuming restores an fx profile, and never runs a namesake or a built-in in its place', async () => {
+  const file = '~/.fx/agents/main/profile.json';
+  const workspace = createWorkspace({ [file]: { description: 'Reads.', tools: ['read_file'] } });
+  const flags = scripted(workspace, ['One.', 'Two.', 'Three.']);
+  const resume = (...more: string[]) => troupe(workspace, ['run', ...flags, '-c', '-o', 'json', ...more, 'More.']);
+  await troupe(workspace, ['run', ...flags, '--profile', 'main', 'Go.']);
+  expect((await resume()).json()).toMatchObject({ agent: 'fx:main', status: 'done' });
+
+  workspace.write({ [file]: '{' });
+  expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining('not valid JSON') });
+  rmSync(`${workspace.home}/.fx/agents`, { recursive: true });
+  expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining('now means a built-in one') });
+  expect((await resume('--agent', 'fx:main')).code).toBe(0);
 });

@@ -8,6 +8,7 @@ import { FORMAT_VERSION, type Step } from './records.ts';
 interface RunState {
   /** As it was chosen, before any middleware put another in its place. */
   readonly agent: string;
+  readonly scope: string;
   /** How long the history was before this run. */
   readonly earlierMessages: number;
   /** Calls whose results were written when the tool ended, and need not be when they join the history. */
@@ -29,7 +30,8 @@ export const recorder: Middleware = {
   order: -200,
   run(run, next) {
     const earlierMessages = run.conversation.messages.length;
-    states.set(run, { agent: run.agent.id, earlierMessages, answered: new Set(), isOnRecord: false });
+    const { id: agent, source } = run.agent;
+    states.set(run, { agent, scope: source.scope, earlierMessages, answered: new Set(), isOnRecord: false });
     return next();
   },
   event(event, run) {
@@ -57,12 +59,12 @@ function startLog({ conversation, services, request, id: run, root }: Run): Sess
   return keepLog(conversation, log);
 }
 
-function startOf(run: Run, { agent }: RunState): Step {
+function startOf(run: Run, { agent, scope }: RunState): Step {
   const { model, onlyModel, effort, permissions, limits } = run.request;
   const origin = run.parent
     ? { parent: run.parent.id }
     : { options: { model, onlyModel, effort, permissions, limits } };
-  return { type: 'run', time: new Date().toISOString(), agent, model: run.model.name, ...origin };
+  return { type: 'run', time: new Date().toISOString(), agent, scope, model: run.model.name, ...origin };
 }
 
 function stepOf(event: RunEvent, { answered }: RunState): Step | undefined {

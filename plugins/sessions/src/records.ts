@@ -17,7 +17,7 @@ export type SavedOptions = Pick<RunOptions, 'model' | 'onlyModel' | 'effort' | '
 
 export type Step =
   /** `options` are the user's, on a top-level run. `parent` is the run that delegated, on any other. */
-  | { type: 'run'; time: string; agent: string; model: string; parent?: string; options?: SavedOptions }
+  | { type: 'run'; time: string; agent: string; scope?: string; model: string; parent?: string; options?: SavedOptions }
   /** A tool's result is written when the tool ends, so results may be out of the order of their calls. */
   | { type: 'message'; message: Message }
   /** Written before the tool starts. */

@@ -17,6 +17,7 @@ export async function restoreOptions(
     throw new TroupeError('bad-session', message);
   }
 
+  if (given.agent === undefined) await refuseNamesake(last, runtime);
   const { permissions, limits, ...choices } = last.options ?? {};
   const { kept, dropped } = restrictionsOf(permissions ?? {}, given.permissions ?? {}, runtime);
   const options: RunOptions = {
@@ -33,9 +34,17 @@ export async function restoreOptions(
   return { options: { ...options, model: last.model }, warnings };
 }
 
+/** When a definition goes, its id passes to the one that it shadowed, which may well have more tools. */
+async function refuseNamesake({ agent, scope }: { agent: string; scope?: string }, runtime: Runtime): Promise<void> {
+  const { source } = (await runtime.agents.load()).find(agent);
+  if (scope === undefined || scope === source.scope) return;
+  const message = `That session ran the ${scope} agent ${agent}, but the name now means ${source.path ?? 'a built-in one'}. Restore the earlier definition, or go on with this one by adding --agent ${agent}.`;
+  throw new TroupeError('replaced-agent', message);
+}
+
 /** A model that is named also decides where sizes resolve, so it is named only if the agent would now get another. */
 async function modelNow(agent: string, runtime: Runtime): Promise<string | undefined> {
-  const definition = (await runtime.agents.load()).find(agent);
+  const definition = (await runtime.agents.latest()).find(agent);
   try {
     return runtime.get(slots.modelChooser).forAgent({ ...definition, ...definition.asTop }, {}).name;
   } catch {
