@@ -53,6 +53,17 @@ test.each([
     { ...reviewer('tools: Read, Agent(other)'), ...claudeAgent('helper', 'tools: Read') },
     reviewer('tools: Read, Agent(helper)'),
   ],
+  [
+    'fx:scout may now use what its caller lacks: read, write, execute, network and delegate',
+    { '.fx/agents/scout/profile.json': { description: 'Looks.' } },
+    { '.fx/agents/scout/profile.json': { description: 'Looks.', tools: ['*'] } },
+  ],
+  ['claude:reviewer may now delegate as a subagent', reviewer('color: red'), reviewer('tools: Read, Agent')],
+  [
+    'The default agent, now troupe:default instead of claude:reviewer, gains execute',
+    { ...reviewer('tools: Read'), '.trouperc': 'agent: reviewer' },
+    { '.trouperc': '' },
+  ],
   ['claude:reviewer is new, with read', {}, reviewer('tools: Read')],
   ['The project now wants to start the MCP server "db": b', server('a'), server('b')],
   ['The project no longer sets deny shell', { '.trouperc': 'permissions: { deny: [shell] }' }, { '.trouperc': '' }],

@@ -28,7 +28,8 @@ export async function gitIn(
       try {
         return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 256 * 1024 * 1024 })).stdout;
       } catch (cause) {
-        const complaint = (cause as { stderr?: string }).stderr?.trim() || messageOf(cause);
+        const said = (cause as { stderr?: string }).stderr?.trim() || messageOf(cause);
+        const complaint = said.replace(/^fatal: /, '').replace(/\.?$/, '.');
         throw new TroupeError('git-failed', `git ${args[0]} failed in ${cwd}: ${complaint}`, { cause });
       }
     };

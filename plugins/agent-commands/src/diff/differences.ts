@@ -1,9 +1,10 @@
 import { relative } from 'node:path';
-import type { AgentDefinition, Catalog, Runtime } from '@troupejs/core';
+import { TroupeError, type AgentDefinition, type Catalog, type Runtime } from '@troupejs/core';
 import { surveyTrust } from '@troupejs/kit/contracts';
 import { powersOf } from '@troupejs/kit/powers';
 import { compareAgents } from '../compare/compare.ts';
-import { inWords, missingFrom, type Change } from '../compare/side.ts';
+import { compareAsChildren } from '../compare/as-child.ts';
+import { inWords, missingFrom, type Change, type Side } from '../compare/side.ts';
 
 export interface Difference extends Change {
   /** `null` for the project as a whole. */
@@ -19,17 +20,34 @@ export async function differencesBetween(before: Runtime, after: Runtime): Promi
     const [was, is] = [old.get(id), now.get(id)];
     let changes: Change[];
     if (was && is) {
-      changes = await compareAgents(
-        { agent: was, catalog: oldCatalog, runtime: before },
-        { agent: is, catalog: newCatalog, runtime: after },
-      );
+      const from = { agent: was, catalog: oldCatalog, runtime: before };
+      const to = { agent: is, catalog: newCatalog, runtime: after };
+      changes = [...(await compareAgents(from, to)), ...compareAsChildren(from, to)];
     } else if (is) {
       const can = inWords(powersOf(is, after).can.toSorted()) || 'no power but to answer';
       changes = [{ direction: 'wider', kind: 'agent', text: `is new, with ${can}` }];
     } else changes = [{ direction: 'narrower', kind: 'agent', text: 'is gone, or no longer loads' }];
     differences.push(...changes.map((change) => ({ agent: id, name: agent.name, ...change })));
   }
-  return differences;
+  return [...differences, ...(await ofDefaultAgent(before, after))];
+}
+
+/** What a run with no flag can do changes with the agent that it picks, though no agent has changed. */
+async function ofDefaultAgent(before: Runtime, after: Runtime): Promise<Difference[]> {
+  const [old, now] = [await defaultOf(before), await defaultOf(after)];
+  if (!old || !now || old.agent.id === now.agent.id) return [];
+  const name = `The default agent, now ${now.agent.id} instead of ${old.agent.id},`;
+  return (await compareAgents(old, now)).map((change) => ({ agent: null, name, ...change }));
+}
+
+async function defaultOf(runtime: Runtime): Promise<Side | undefined> {
+  const catalog = await runtime.agents.latest();
+  try {
+    return { agent: catalog.find(), catalog, runtime };
+  } catch (error) {
+    if (TroupeError.is(error)) return undefined;
+    throw error;
+  }
 }
 
 function runnable({ entries }: Catalog): Map<string, AgentDefinition> {
