@@ -123,6 +123,14 @@ describe('fx', () => {
     expect(requests[1].tools.map(({ name }) => name)).toEqual(['read_file', 'subagent']);
   });
 
+  test('the starter gets the report, or the cause of a failure, in the shape that fx gives it', async () => {
+    const resultOf = async (profile) => JSON.parse((await start({ profile })).results[0].text);
+    expect([await resultOf('worker'), await resultOf('nobody')]).toEqual([
+      { ok: true, result: expect.stringContaining('(fx:worker): done'), error_code: null },
+      { ok: false, result: expect.stringContaining('Choose from: '), error_code: 'subagent_failed' },
+    ]);
+  });
+
   test('a broken profile gives a subagent with no tools, and the starter is told why', async () => {
     const run = await start({ profile: 'broken' });
     expect([run.toolsOf('fx:broken'), run.results[0].text]).toEqual([

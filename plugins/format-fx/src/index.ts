@@ -7,6 +7,7 @@ import { profileFlag } from './flag.ts';
 import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type FxOptions } from './setup.ts';
+import { shapeSubagentResult } from './subagent-result.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -31,5 +32,6 @@ export default {
     host.add(agentFlagSlot, () => profileFlag);
     host.add(slots.middleware, () => copyStarter);
     host.add(slots.middleware, () => showAddedTools);
+    host.add(slots.middleware, () => shapeSubagentResult);
   },
 } satisfies Plugin<FxOptions>;

@@ -82,7 +82,8 @@ test.each([
   ],
   ['subagent', { action: 'message', agent: 'label', message: 'm' }, { delegate: { prompt: 'm', name: 'label' } }],
 ])('%s %j becomes the canonical call', async (tool, request, canonical) => {
-  expect(JSON.parse((await (await scout({})).attempt('scout', tool, { request })).text)).toEqual(canonical);
+  const answer = JSON.parse((await (await scout({})).attempt('scout', tool, { request })).text);
+  expect(tool === 'subagent' ? JSON.parse(answer.result) : answer).toEqual(canonical);
 });
 
 test('a request that lacks what its action needs says so', async () => {
