@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
-import type { FileHandle } from 'node:fs/promises';
+import { read as readAt, readFileSync, readSync } from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { promisify } from 'node:util';
 import type { ToolContext, ToolResult } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
 import { markSeen, MAX_EDITABLE_BYTES } from '@troupejs/kit/edits';
-import { openRegularFile } from '@troupejs/kit/files';
+import { withRegularFile } from '@troupejs/kit/files';
 import { Page } from './page.ts';
 import { findPlace, type Place } from './place.ts';
 import { recordsOf } from './records.ts';
@@ -27,27 +28,34 @@ export async function read(input: StandardTools['read'], context: ToolContext): 
     if (input.files_only) throw new Error(`${place.name()} is a folder. Name a file.`);
     return (await import('./list.ts')).list({ path: input.path }, context);
   }
-  const file = await openRegularFile(place.realPath);
-  try {
+  return withRegularFile(place.realPath, async (file) => {
     // A file that can be changed is read in one piece, so that what is noted as seen is what was shown.
-    const whole = place.stats.size <= MAX_EDITABLE_BYTES ? readFileSync(file.fd) : undefined;
+    const whole = place.stats.size <= MAX_EDITABLE_BYTES ? readFileSync(file) : undefined;
     if (whole) markSeen(context.run, place.realPath, whole);
-    const start = whole?.subarray(0, 8192) ?? (await startOf(file));
+    const start = whole?.subarray(0, 8192) ?? startOf(file);
     const signature = start.toString('hex', 0, 12);
     const [mediaType] = Object.entries(IMAGE_SIGNATURES).find(([, pattern]) => pattern.test(signature)) ?? [];
     if (mediaType) return image(place, mediaType, whole);
     if (start.includes(0))
       throw new Error(`${place.name()} is binary or UTF-16 (${place.stats.size} bytes), not UTF-8 text.`);
-    const chunks = whole ? [whole.toString()] : file.createReadStream({ encoding: 'utf8', start: 0, autoClose: false });
-    return await numberedLines(chunks, input, context.run.signal);
-  } finally {
-    await file.close();
-  }
+    const chunks = whole ? [whole.toString()] : piecesOf(file);
+    return numberedLines(chunks, input, context.run.signal);
+  });
 }
 
-async function startOf(file: FileHandle): Promise<Buffer> {
-  const { buffer, bytesRead } = await file.read(Buffer.alloc(8192), { position: 0 });
-  return buffer.subarray(0, bytesRead);
+function startOf(file: number): Buffer {
+  const buffer = Buffer.alloc(8192);
+  return buffer.subarray(0, readSync(file, buffer, { position: 0 }));
+}
+
+/** A stream would read ahead, and could still be reading when the descriptor is closed. */
+async function* piecesOf(file: number): AsyncIterable<string> {
+  const [buffer, decoder] = [Buffer.alloc(64 * 1024), new StringDecoder()];
+  for (;;) {
+    const { bytesRead } = await promisify(readAt)(file, buffer, 0, buffer.length, null);
+    if (bytesRead === 0) return yield decoder.end();
+    yield decoder.write(buffer.subarray(0, bytesRead));
+  }
 }
 
 function image(place: Place, mediaType: string, bytes: Buffer | undefined): ToolResult {

@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { readlink } from 'node:fs/promises';
 import type { Effect, Run } from '@troupejs/core';
-import { findEntry, openRegularFile } from '../files/index.ts';
+import { findEntry, withRegularFile } from '../files/index.ts';
 import { deletes, pathIn, shownPath, writes } from '../tools/index.ts';
 import { knowledgeOf } from './seen.ts';
 
@@ -89,6 +90,8 @@ async function readVersion(realPath: string, name: string): Promise<FileVersion 
   if (found.isSymbolicLink()) return { bytes: await readlink(realPath, 'buffer'), isLink: true };
   if (found.isDirectory()) throw new Error(`${name} is a folder. Name a file.`);
   if (found.size > MAX_EDITABLE_BYTES) throw new Error(`${name} is larger than 16 MiB, the most that can be changed.`);
-  const file = await openRegularFile(realPath);
-  return { bytes: await file.readFile().finally(() => file.close()), mode: found.mode & 0o7777 };
+  return {
+    bytes: await withRegularFile(realPath, (descriptor) => readFileSync(descriptor)),
+    mode: found.mode & 0o7777,
+  };
 }

@@ -1,5 +1,5 @@
-import { constants, fstatSync, lstatSync, type Stats } from 'node:fs';
-import { open, type FileHandle } from 'node:fs/promises';
+import { closeSync, constants, fstatSync, lstatSync, openSync, type Stats } from 'node:fs';
+import type { Awaitable } from '@troupejs/core';
 import { isMissing } from './paths.ts';
 import { UnreadableFile } from './read.ts';
 
@@ -13,13 +13,19 @@ export function findEntry(path: string): Stats | undefined {
   }
 }
 
-/** Opens a path whose links are already resolved. A pipe, a device or a link put there since is refused at once. */
-export async function openRegularFile(realPath: string): Promise<FileHandle> {
+/**
+ * Gives `use` the descriptor of a path whose links are already resolved, and closes it afterwards.
+ * A pipe, a device or a link put there since is refused at once.
+ */
+export async function withRegularFile<T>(realPath: string, use: (descriptor: number) => Awaitable<T>): Promise<T> {
+  const refusal = (): Error => new UnreadableFile(realPath, 'it is not a regular file.');
   // Asked before opening as well, because opening a device can already have an effect.
-  if (lstatSync(realPath).isFile()) {
-    const file = await open(realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
-    if (fstatSync(file.fd).isFile()) return file;
-    await file.close();
+  if (!lstatSync(realPath).isFile()) throw refusal();
+  const descriptor = openSync(realPath, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+  try {
+    if (!fstatSync(descriptor).isFile()) throw refusal();
+    return await use(descriptor);
+  } finally {
+    closeSync(descriptor);
   }
-  throw new UnreadableFile(realPath, 'it is not a regular file.');
 }
