@@ -130,11 +130,11 @@ export async function readAgent(
       named: lists.allowed.flatMap(agentsIn),
     },
     origins: {
-      ...originsOf(file, ['description', 'effort', 'maxTurns', 'skills', 'permissionMode', 'isolation', 'mcpServers']),
       prompt: bodyOrigin,
       model: file.get('model').originOr(byDefault),
       tools: file.get('tools').originOr(byDefault),
       mcp: file.get('mcp', 'mcpServers', 'tools').originOr(byDefault),
+      ...originsOf(file, ['description', 'effort', 'maxTurns', 'skills', 'permissionMode', 'isolation', 'mcpServers']),
     },
   });
 }

@@ -25,8 +25,10 @@ export function isProjects(path: string, { projectRoot, home }: Environment): bo
 
 function isProgram(path: string): boolean {
   try {
+    // Asked first, because most candidates are absent, and throwing for each would slow the start.
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
+    return true;
   } catch {
     return false;
   }

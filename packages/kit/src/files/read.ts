@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, realpathSync, statSync } from 'node:fs';
 import { messageOf, TroupeError } from '@troupejs/core';
 import { errorCode, isInside, isMissing } from './paths.ts';
 
@@ -40,13 +40,19 @@ export function readTextFile(path: string, { maxBytes = 1024 * 1024, within }: R
       throw new UnreadableFile(path, 'it is not a regular file. Replace it with one.');
     }
     if (found.size > maxBytes) throw new UnreadableFile(path, `it is larger than ${maxBytes / 1024} KiB. Shorten it.`);
-    return UTF8.decode(readFileSync(descriptor));
+    return UTF8.decode(readWhole(descriptor, found.size));
   } catch (error) {
     if (isMissing(error)) return undefined;
     throw error instanceof UnreadableFile ? error : new UnreadableFile(path, explain(error));
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);
   }
+}
+
+/** One read does for a file that is still the size that it was. `readFileSync` would ask for that size again. */
+function readWhole(descriptor: number, size: number): Buffer {
+  const bytes = Buffer.allocUnsafe(size + 1);
+  return readSync(descriptor, bytes, 0, size + 1, 0) === size ? bytes.subarray(0, size) : readFileSync(descriptor);
 }
 
 function explain(error: unknown): string {

@@ -44,8 +44,9 @@ export function readModel(field: Field): string | undefined {
 
 /** For `origins`: where each of these keys is written. Those that are absent are left out. */
 export function originsOf(file: Field, keys: readonly string[]): Record<string, Origin> {
-  const fields = keys.map((key) => file.get(key)).filter(({ exists }) => exists);
-  return Object.fromEntries(fields.map(({ key, origin }) => [key, origin]));
+  const origins: Record<string, Origin> = {};
+  for (const key of keys) if (file.node?.children?.has(key)) origins[key] = file.get(key).origin;
+  return origins;
 }
 
 export function isDefinition(agent: LoadedAgent): agent is AgentDefinition {

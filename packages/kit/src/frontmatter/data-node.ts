@@ -20,7 +20,9 @@ export function isMap(value: unknown): value is Readonly<Record<string, unknown>
 
 export function mapNode(children: ReadonlyMap<string, DataNode>, line?: number): DataNode {
   if (children.has('__proto__')) throw new UnsafeData('it has the key "__proto__". Remove that key');
-  return { value: Object.fromEntries([...children].map(([key, child]) => [key, child.value])), line, children };
+  const value: Record<string, unknown> = {};
+  children.forEach((child, key) => (value[key] = child.value));
+  return { value, line, children };
 }
 
 export function listNode(items: readonly DataNode[], line?: number): DataNode {

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 
 const CONTROL = /[^\P{Cc}\n\t]/gu;
+/** Most text is like this, and needs none of the slower cleaning. */
+const PLAIN_LINE = /^[!-~]+(?: [!-~]+)*$/;
 const INVISIBLE = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}]|[^\P{Zs} ]/gu;
 
 /** Text from a model, tool or file, made harmless to a terminal. Safe on any piece of a stream, too. */
@@ -15,6 +17,8 @@ export function revealed(text: string): string {
 
 /** The text on one line, cut to `width` characters. */
 export function oneLine(text: string, width = 100): string {
+  if (text.length <= Math.min(width * 4, 4000) && PLAIN_LINE.test(text))
+    return text.length > width ? `${text.slice(0, width - 1)}…` : text;
   const characters = Array.from(
     plainText(text.slice(0, width * 4))
       .replace(/\s+/g, ' ')
