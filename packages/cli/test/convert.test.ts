@@ -124,15 +124,6 @@ const WITHOUT_LISTS = ['codex', 'cursor'];
 const WITH_LISTS = Object.keys(FORMATS).filter((format) => !WITHOUT_LISTS.includes(format));
 const SERVER = { '.mcp.json': { mcpServers: { db: { command: 'never-started' } } } };
 
-const knownDeeds = new Map<string, string[]>();
-
-/** One seed gives each target the same sources, and many sources give the same copy. */
-async function deedsOf(format: string, files) {
-  const key = JSON.stringify(files);
-  if (!knownDeeds.has(key)) knownDeeds.set(key, await observe(format, files));
-  return knownDeeds.get(key);
-}
-
 /** What really happens when the agent tries everything with full access. It shares no code with the comparison in `convert`. */
 async function tryEverything(format: string, files) {
   const workspace = createWorkspace({
