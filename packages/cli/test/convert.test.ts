@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { scripted } from '#test/cli';
+import { scripted, troupe } from '#test/cli';
 import { claudeAgent, command } from '#test/command';
 import { createWorkspace } from '@troupejs/testing';
 
@@ -292,4 +292,19 @@ test('a copy is overwritten only by --force, and --check notices drift', async (
     'written 0',
     'unchanged 0',
   ]);
+});
+
+test.each([
+  ['Use {env:TOKEN}.', 'the value of TOKEN'],
+  ['Use {file:key.txt}.', 'one of your keys'],
+  ['Ask for a TOKEN.', 'written'],
+])('a conversion writes out no variable or key: %j gives %j', async (prompt, outcome) => {
+  const env = { TOKEN: 'made-up-token', OPENAI_API_KEY: 'made-up-key-0123456789' };
+  const workspace = createWorkspace({
+    'opencode.json': { agent: { it: { description: 'An agent.', prompt } } },
+    'key.txt': env.OPENAI_API_KEY,
+  });
+  const { stdout } = await troupe(workspace, ['agent', 'convert', 'it', '--to', 'fx', '--trust'], { env });
+  expect(stdout).toContain(outcome);
+  expect(workspace.exists('.fx')).toBe(outcome === 'written');
 });

@@ -6,6 +6,7 @@ import { inWords, type Change } from '../compare/side.ts';
 import type { Rehearsal, Written } from '../write/rehearsal.ts';
 import { aliasesOf } from '../write/writers.ts';
 import { draftOf, nativeNames, withImplied } from './draft.ts';
+import { refusePrivateValues } from './private-values.ts';
 
 export interface Conversion extends Written {
   /** How its powers differ from the original's. */
@@ -26,6 +27,7 @@ export async function convertAgent(found: AgentDefinition, converter: Converter)
   if (found.blocked) throw new TroupeError('blocked-agent', `It cannot start as it is: ${found.blocked}`);
   const source = asAuthored(found, converter);
   const base = await draftOf(source, real);
+  await refusePrivateValues(found, base, real);
   const attempt = async (draft: AgentDraft): Promise<Conversion> => {
     const written = await rehearsal.write(draft);
     return { ...written, changes: await changesBetween(source, written.agent, converter, draft.tools === 'all') };
