@@ -45,7 +45,7 @@ function readContext(configs: readonly Field[], reader: FormatReader): Context {
     );
     return { limits, broken: [...fields.values()].find(({ failure }) => failure !== undefined) };
   });
-  const modelField = lastSet(configs, reader, 'model');
+  const modelField = settingsOf(configs, reader, 'model').findLast(({ failure }) => failure === undefined);
   const model = modelField && readModel(modelField);
   return {
     names,
@@ -120,7 +120,8 @@ function readDefault(
   reader: FormatReader,
 ): FormatAgents['preferred'] {
   const named = configs.filter((config) => typeof config.get('agent').value === 'string');
-  const field = lastSet(configs, reader, 'default_agent') ?? lastSet(named, reader, 'agent');
+  // A broken file still has its say, or an agent with more tools would run in place of the one that it names.
+  const field = [...settingsOf(named, reader, 'agent'), ...settingsOf(configs, reader, 'default_agent')].at(-1);
   const name = field?.lenient(types.text);
   if (name === undefined) return undefined;
   if (agents.some((agent) => agent.name === name && isDefinition(agent) && agent.hidden)) {
@@ -132,7 +133,6 @@ function readDefault(
   return { name: `opencode:${name}`, rank: 10 };
 }
 
-function lastSet(configs: readonly Field[], reader: FormatReader, key: string): Field | undefined {
-  const set = configs.filter((config) => config.get(key).exists).map((config) => expanded(config.get(key), reader));
-  return set.findLast(({ failure }) => failure === undefined);
+function settingsOf(configs: readonly Field[], reader: FormatReader, key: string): Field[] {
+  return configs.filter((config) => config.get(key).exists).map((config) => expanded(config.get(key), reader));
 }

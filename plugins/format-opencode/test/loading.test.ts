@@ -176,6 +176,7 @@ describe('choosing', () => {
   test.each([
     [{ agent: 'scout' }, 'opencode:scout'],
     [{ agent: 'scout', default_agent: 'plan' }, 'opencode:plan'],
+    ['{ "default_agent": "plan", oops', 'opencode:plan'],
     [{}, 'test:agent'],
   ])('with %j the default agent is %s', async (config, id) => {
     expect((await scout('', {}, { 'opencode.json': config })).agent().id).toBe(id);
