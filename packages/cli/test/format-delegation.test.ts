@@ -131,6 +131,24 @@ describe('fx', () => {
     ]);
   });
 
+  test('a subagent keeps its profile, and an edit reaches only those started later', async () => {
+    const ask = (request) => call('subagent', { request: { profile: 'worker', ...request } });
+    const again = ask({ action: 'message', agent: 'first', message: 'Go.' });
+    const boss = [again, 'Done.', again, ask({ action: 'run', task: 'Go.' }), 'Done.'];
+    const project = await openProject(fx, files, {
+      plugins: [subagents],
+      real: ['delegate'],
+      agents: [],
+      script: { boss, worker: ['One.', 'Two.'] },
+    });
+    const conversation = project.runtime.open();
+    await conversation.send({ agent: 'boss', prompt: 'Go.' });
+    project.workspace.write({ '.fx/agents/worker/profile.json': { description: 'Reads.', tools: ['read_file'] } });
+    await conversation.send({ agent: 'boss', prompt: 'More.' });
+    const firstTools = project.requests.flatMap(({ agent, tools }) => (agent === 'fx:worker' ? tools[0].name : []));
+    expect(firstTools).toEqual(['write_file', 'write_file', 'read_file']);
+  });
+
   test('a broken profile gives a subagent with no tools, and the starter is told why', async () => {
     const run = await start({ profile: 'broken' });
     expect([run.toolsOf('fx:broken'), run.results[0].text]).toEqual([

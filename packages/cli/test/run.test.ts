@@ -116,3 +116,18 @@ describe('exit codes', () => {
     expect(stderr).not.toMatch(/^\s+at /m);
   });
 });
+
+test('a broken settings file is reported once', async () => {
+  const workspace = createWorkspace({ '.claude/settings.json': '{ oops', 'opencode.json': '{ oops' });
+  const { stderr } = await troupe(workspace, ['run', ...scripted(workspace, ['Done.']), 'Go.']);
+  expect(stderr.match(/\S+(?= is not valid JSON)/g).sort()).toEqual(['opencode.json', 'settings.json']);
+});
+
+test.each([
+  [{ agent: 'nobody' }, 'agent "nobody" not found, though a settings file names it as the default'],
+  [{ permissions: { deny: ['shel'] } }, 'the deny rule "shel" under "permissions" in the configuration'],
+])('a mistake in the configuration %j is traced to it', async (config, message) => {
+  const workspace = createWorkspace({ 'troupe.config.json': config });
+  const { code, stderr } = await troupe(workspace, ['run', ...scripted(workspace, ['Done.']), 'Go.']);
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+});

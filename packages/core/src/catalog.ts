@@ -38,11 +38,11 @@ function buildCatalog(results: readonly LoadResult[], configured: string | undef
       return entry;
     });
   const preferences = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
-  const preferred = preferences.map(({ name }) => name);
+  const preferred = [configured ?? [], preferences.map(({ name }) => name)].flat();
   return {
     entries,
     diagnostics: results.flatMap((result) => result.diagnostics),
-    find: (name = configured ?? preferred[0]) => findAgent([...winners.values()], name, preferred),
+    find: (name = preferred[0]) => findAgent([...winners.values()], name, preferred),
   };
 }
 
@@ -55,7 +55,10 @@ function findAgent(entries: readonly CatalogEntry[], name: string | undefined, p
   const defaults = named.filter(({ agent }) => preferred.includes(agent.id));
   const [entry, ...others] = [written, defaults].find((found) => found.length > 0) ?? named;
 
-  if (!entry) throw new TroupeError('unknown-agent', `agent "${name}" not found. "troupe agent list" shows them all.`);
+  if (!entry) {
+    const cause = preferred.includes(name) ? ', though a settings file names it as the default' : '';
+    throw new TroupeError('unknown-agent', `agent "${name}" not found${cause}. "troupe agent list" shows them all.`);
+  }
   if (others.length > 0) {
     const ids = [entry, ...others].map(({ agent }) => agent.id).join(', ');
     throw new TroupeError('ambiguous-agent', `agent "${name}" is ambiguous. Use one of: ${ids}.`);

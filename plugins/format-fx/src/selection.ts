@@ -21,9 +21,13 @@ export function selectTools(
   const { base, added, removed } = split(entries);
   const toolsOf = (name: string): readonly string[] => {
     const known = names.find(name);
-    if (known?.name !== name) names.warnOfUnknown(field, name);
-    // A removal in the wrong letter case is still plainly a removal.
-    return known && (known.name === name || removed.includes(name)) ? known.tools : [];
+    if (known?.name === name) return known.tools;
+    if (known && removed.includes(name)) {
+      field.warn('unknown-tool', `"!${name}" removes ${known.name} here, but not in fx. Write "!${known.name}".`);
+      return known.tools;
+    }
+    names.warnOfUnknown(field, name);
+    return [];
   };
   if (base === 'none' && added.length === 0 && removed.length > 0) {
     field.warn('only-removals', 'A list of removals alone allows nothing. Start it with "*" to keep the other tools.');

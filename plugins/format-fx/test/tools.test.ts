@@ -91,3 +91,9 @@ test('a request that lacks what its action needs says so', async () => {
     'The action "run" needs "command".',
   );
 });
+
+test('a removal in the wrong letter case holds, and the warning says so', async () => {
+  const project = await scout({ tools: ['*', '!Shell'] });
+  expect(project.childTools('scout', [])).toEqual(without('shell'));
+  expect(project.messages).toBe('"!Shell" removes shell here, but not in fx. Write "!shell".');
+});

@@ -1,4 +1,4 @@
-import { matchesWildcard, slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
+import { matchesWildcard, runtimeSlot, slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
 import { maskSecrets, type McpServer } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { vocabularyOf } from '@troupejs/kit/powers';
@@ -54,9 +54,12 @@ export class ServerTools implements ToolSource {
     const inherits = mcp.base === 'inherit' || mcp.withinParent;
     const all = [...inline, ...((inherits && run.parent && this.used.get(run.parent)) || []), ...configured];
     const servers = firstOfEachName(all).filter(({ name, off }) => !off && mayUse(run, name));
+    // The run has already reported the errors that reading the agents came upon.
+    const known = (await run.services.get(runtimeSlot).agents.latest()).diagnostics;
     for (const { severity, path = '', message } of diagnostics) {
       const matters = severity === 'error' || servers.some(({ origin }) => origin.path === path);
-      if (matters) warn(run, `${displayPath(path, run.services.environment)}: ${message}`);
+      const isKnown = severity === 'error' && known.some((each) => each.path === path && each.message === message);
+      if (matters && !isKnown) warn(run, `${displayPath(path, run.services.environment)}: ${message}`);
     }
     return servers;
   }

@@ -23,7 +23,7 @@ export function userLayer({ root }: Run): PermissionLayer {
 }
 
 /** `NAME` or `NAME(PATTERN)`, where the name is a kind of effect or a tool in any format's words. */
-function parseRule(text: string, decision: PermissionRule['decision'], services: Services): PermissionRule[] {
+function parseRule(text: string, decision: 'allow' | 'ask' | 'deny', services: Services): PermissionRule[] {
   const [, name = '', given] = /^\s*([^\s()]+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? [];
   const pattern = given?.trim();
   const rule = { decision, text, origin: { note: 'your settings' } };
@@ -33,7 +33,9 @@ function parseRule(text: string, decision: PermissionRule['decision'], services:
 
   const targets = pattern === '' ? [] : targetsOf(name.toLowerCase(), services);
   if (targets.length === 0 || (pattern !== undefined && targets.some(({ kind }) => kind === undefined))) {
-    const message = `Cannot read the ${decision} rule "${text}". Write NAME or NAME(PATTERN), where NAME is a tool or one of ${KINDS.join(', ')}; for example "shell(npm test *)".`;
+    const isConfigured = services.environment.settings.permissions?.[decision]?.includes(text);
+    const place = isConfigured ? ' under "permissions" in the configuration' : '';
+    const message = `Cannot read the ${decision} rule "${text}"${place}. Write NAME or NAME(PATTERN), where NAME is a tool or one of ${KINDS.join(', ')}; for example "shell(npm test *)".`;
     throw new TroupeError('bad-rule', message);
   }
   return targets.map(({ kind, tool: toolName }) => ({

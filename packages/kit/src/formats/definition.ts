@@ -96,6 +96,6 @@ export function warnOfNamesakes(found: readonly FoundAgent[]): LoadedAgent[] {
 
 /** Stands in for the rules of a settings file that cannot be read: they might have refused anything. */
 export function askInsteadOf(settings: Field): PermissionLayer {
-  const text = `every call needs approval until this file is corrected (${settings.failure})`;
+  const text = `that every call needs approval until this file is corrected (${settings.failure})`;
   return [{ decision: 'ask', everyTime: true, text, origin: settings.origin }];
 }

@@ -96,11 +96,11 @@ export function closeOtherWays(off: ReadonlyMap<string, Origin>): { rules: ToolR
   if (off.has('shell')) rules.push(...revoke(['job_output'], off.get('shell')));
   const refuse = (tool: string, text: string, change?: PermissionRule['change']): PermissionRule[] =>
     off.has(tool) ? [{ decision: 'deny', effect: 'write', change, text, origin: off.get(tool) }] : [];
-  if (off.has('write') && off.has('edit')) return { rules, layer: refuse('edit', 'writing is turned off') };
+  if (off.has('write') && off.has('edit')) return { rules, layer: refuse('edit', 'that writing is turned off') };
   const layer = [
-    ...refuse('write', 'creating files is turned off', 'create'),
-    ...refuse('edit', 'changing existing files is turned off', 'modify'),
-    ...refuse('edit', 'changing existing files is turned off', 'delete'),
+    ...refuse('write', 'that creating files is turned off', 'create'),
+    ...refuse('edit', 'that changing existing files is turned off', 'modify'),
+    ...refuse('edit', 'that changing existing files is turned off', 'delete'),
   ];
   return { rules, layer };
 }

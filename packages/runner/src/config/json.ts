@@ -7,5 +7,6 @@ export function parseJson(text: string): unknown {
   const [first] = errors;
   if (!first) return tree && getNodeValue(tree);
   const line = text.slice(0, first.offset).split('\n').length;
-  throw new Error(`It is not valid JSON at line ${line} (${printParseErrorCode(first.error)}). Correct it.`);
+  const reason = printParseErrorCode(first.error).replace(/\B[A-Z]/g, ' $&');
+  throw new Error(`It is not valid JSON at line ${line} (${reason.toLowerCase()}). Correct it.`);
 }

@@ -35,7 +35,7 @@ function render(explanation: Explanation, paint: Paint): string[] {
     ...rows('Rules', explanation.rules),
     ...rows('Approval', [explanation.permissionMode]),
     ...rows('Model', [{ ...model, value: modelText }]),
-    ...(model.problem ? [row('', paint('yellow', oneLine(model.problem, 400)))] : []),
+    ...(model.problem?.split('\n') ?? []).map((line) => row('', paint('yellow', oneLine(line, 400)))),
     ...rows('Effort', [explanation.effort]),
     ...rows('Turns', [explanation.maxTurns]),
     ...rows('Mode', [explanation.mode]),
