@@ -103,6 +103,7 @@ describe('exit codes', () => {
     [['run', 'Go.'], {}, 'No model is configured'],
     [['run'], {}, 'There is no prompt'],
     [['run', '--agent', 'absent', 'Go.'], {}, 'agent "absent" not found'],
+    [['run', '--agent', 'code-reveiw', 'Go.'], {}, 'Did you mean "code-review"?'],
     [['run', '-m', 'nowhere/model', 'Go.'], {}, 'No configured provider serves the model "nowhere/model"'],
     [['run', '--modle', 'x', 'Go.'], {}, 'Did you mean --model?'],
     [['run', '--max-cost', 'lots', 'Go.'], {}, 'Give dollars'],

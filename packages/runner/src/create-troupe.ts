@@ -83,7 +83,6 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(runtimeFactorySlot, () => forOtherFolder);
       host.add(configurationSlot, () => ({
         saveModel: async (model) => (await import('./config/save-model.ts')).saveModel(model, place),
-        reload: () => assemble(place, trust, choose, open),
       }));
       host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);

@@ -1,6 +1,6 @@
-import type { Runtime } from '@troupejs/core';
+import { namesOf, TroupeError, type Runtime } from '@troupejs/core';
 import { commandSlot, type Command, type Terminal } from '@troupejs/kit/contracts';
-import { plainText } from '@troupejs/kit/text';
+import { didYouMean, plainText } from '@troupejs/kit/text';
 import { Command as Program, CommanderError, Option } from 'commander';
 import { collect, runFlags, toRunOptions } from './run-flags.ts';
 import { VERSION } from './version.ts';
@@ -33,7 +33,9 @@ export async function dispatch(
       // A flag may also stand ahead of the command's name, and a ceiling given there must not be lost.
       const flags = mergeFlags(node === program ? {} : program.opts(), node.opts());
       const runOptions = command.startsRuns ? await toRunOptions(flags, runtime) : {};
-      exitCode = await command.run({ runtime, terminal, args: node.args, flags, runOptions, signal });
+      exitCode = await command
+        .run({ runtime, terminal, args: node.args, flags, runOptions, signal })
+        .catch((error: unknown) => rethrowWithHint(error, flags.agent ?? node.args[0], runtime));
     });
   }
   try {
@@ -43,6 +45,14 @@ export async function dispatch(
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
     throw error;
   }
+}
+
+async function rethrowWithHint(error: unknown, name: unknown, { agents }: Runtime): Promise<never> {
+  const isTypo =
+    TroupeError.is(error) && typeof name === 'string' && error.message.startsWith(`agent "${name}" not found`);
+  if (!isTypo) throw error;
+  const known = (await agents.latest()).entries.flatMap(({ agent }) => namesOf(agent));
+  throw new TroupeError(error.code, error.message + didYouMean(name, known), { cause: error });
 }
 
 function nodeFor(program: Program, name: string): Program {

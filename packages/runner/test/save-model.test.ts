@@ -1,5 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { configurationSlot } from '@troupejs/kit/contracts';
+import { cleanEnvironment } from '#test/cli';
 import { createTroupe } from '@troupejs/runner';
 import { createWorkspace, onCleanUp } from '@troupejs/testing';
 
@@ -8,7 +9,7 @@ async function withFile(name: string, text: string | undefined) {
   const workspace = createWorkspace(text === undefined ? {} : { [path]: text });
   const runtime = await createTroupe({ cwd: workspace.cwd, env: { HOME: workspace.home } });
   onCleanUp(() => runtime.close());
-  return { configuration: runtime.get(configurationSlot), read: () => workspace.read(path) };
+  return { workspace, configuration: runtime.get(configurationSlot), read: () => workspace.read(path) };
 }
 
 test.each([
@@ -17,10 +18,10 @@ test.each([
   ['config.yml', '# Mine\r\nagent: x', '# Mine\r\nagent: x\r\nmodel: "a/b"\r\n'],
   ['.trouperc', 'model: old\nagent: x\n', 'model: "a/b"\nagent: x\n'],
 ])('saves the model in %s holding %j, and a reload has it', async (name, before, after) => {
-  const { configuration, read } = await withFile(name, before);
+  const { configuration, read, workspace } = await withFile(name, before);
   await configuration.saveModel('a/b');
   expect(read()).toBe(after);
-  const reloaded = await configuration.reload();
+  const reloaded = await createTroupe({ cwd: workspace.cwd, env: cleanEnvironment(workspace) });
   onCleanUp(() => reloaded.close());
   expect(reloaded.environment.settings.model).toBe('a/b');
 });

@@ -1,4 +1,4 @@
-import { configurationSlot, type CommandContext } from '@troupejs/kit/contracts';
+import { projectOpenerSlot, type CommandContext } from '@troupejs/kit/contracts';
 import { Chat } from './chat.ts';
 import { Dialogs } from './prompts/dialogs.ts';
 import { Screen } from './terminal/screen.ts';
@@ -7,12 +7,13 @@ import { chooseFirstModel, lacksModel } from './welcome/first-model.ts';
 import { askForTrust } from './welcome/trust.ts';
 
 /** Takes the terminal, settles trust and the model, and runs the chat until the user leaves. */
-export async function start({ runtime: first, runOptions, args, signal, terminal }: CommandContext): Promise<number> {
+export async function start(context: CommandContext): Promise<number> {
+  const { runtime: first, runOptions, args, signal, terminal } = context;
   let runtime = first;
   let flags = runOptions;
   const reload = async (): Promise<void> => {
     const earlier = runtime;
-    runtime = await earlier.get(configurationSlot).reload();
+    runtime = await earlier.get(projectOpenerSlot)(earlier.environment.cwd, context.flags);
     if (earlier !== first) await earlier.close();
   };
   const screen = new Screen();

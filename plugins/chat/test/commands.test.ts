@@ -109,3 +109,11 @@ test('goes on with a local model that could not be saved, and says what to add',
   await chat.answers('Give its id', 'tiny', KEY.enter);
   expect(await chat.sees('default · ollama/tiny')).toContain('Set "model" there to "ollama/tiny" yourself.');
 });
+
+test('an agent given by flag is still there once the project has been trusted', async () => {
+  const workspace = createWorkspace({ '.trouperc.json': { permissions: { allow: ['write'] } } });
+  const agents = JSON.stringify({ visitor: { description: 'Visits.', prompt: 'Visit.' } });
+  const chat = startChat(workspace, [...scripted(workspace, ['One.']), '--agents', agents, '--agent', 'visitor']);
+  await chat.answers('wants to:', '2');
+  expect(await chat.sees('context')).toContain('visitor');
+});

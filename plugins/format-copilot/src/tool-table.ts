@@ -6,7 +6,7 @@ const EDIT = ['write', 'edit'];
 const EXECUTE = ['shell', 'job_output', 'job_kill'];
 
 /** The names that GitHub and VS Code share. Each grants only what it says. */
-export const ALIASES = {
+const ALIASES = {
   read: READ,
   search: SEARCH,
   edit: EDIT,

@@ -94,6 +94,15 @@ describe('with no flags, resuming', () => {
   });
 });
 
+test('a child whose definition has given way to a namesake is not continued', async () => {
+  const delegate = (input) => call('delegate', { prompt: 'Task.', name: 'ann', ...input });
+  const script = { top: [delegate({ agent: 'child' }), 'Done.'], child: ['First.'] };
+  const { resume } = await saved({ agents: [testAgent('top'), testAgent('child')], script });
+  const agents = [testAgent('top'), testAgent('child', { source: { format: 'test', scope: 'builtin' } })];
+  const { results } = await resume({ agents, script: { top: [delegate({}), 'Done.'] } });
+  expect(results).toMatchObject([{ isError: true, text: expect.stringContaining('which "ann" ran as, is gone') }]);
+});
+
 describe('damage', () => {
   test('a file cut at any byte of its last records resumes, saves and resumes again', async () => {
     const { path, resume } = await saved({

@@ -27,7 +27,11 @@ export async function chooseChild(
   }
   const name = member?.facts.agent ?? (input.agent?.trim() || run.agent.delegation?.defaultChild);
   if (name === undefined) return copyOf(run);
-  return findChild(name, run.agent, await run.services.get(runtimeSlot).agents.load());
+  const child = findChild(name, run.agent, await run.services.get(runtimeSlot).agents.load());
+  const { scope = child.source.scope } = member?.facts ?? {};
+  // When a definition goes, its id passes to the one that it shadowed, which may well have more tools.
+  if (scope === child.source.scope) return child;
+  throw new Error(`The ${scope} agent ${name}, which "${input.name}" ran as, is gone. Start a new subagent.`);
 }
 
 function findChild(name: string, parent: AgentDefinition, catalog: Catalog): AgentDefinition {

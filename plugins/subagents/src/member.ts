@@ -7,6 +7,7 @@ export interface MemberFacts {
   readonly name: string;
   readonly session: string;
   readonly agent: string;
+  readonly scope?: string;
   readonly isCopy: boolean;
   readonly model?: string;
   readonly effort?: string;

@@ -87,7 +87,7 @@ class Team {
     for (let count = 1; name === undefined || this.members.has(name); count++) name = `${slug}-${count}`;
     const isCopy = !input.agent?.trim() && run.agent.delegation?.defaultChild === undefined;
     const member = new Member(
-      { name, session: randomUUID(), agent: agent.id, isCopy, model, effort, instructions },
+      { name, session: randomUUID(), agent: agent.id, scope: agent.source.scope, isCopy, model, effort, instructions },
       [],
     );
     this.members.set(name, member);

@@ -21,15 +21,13 @@ export const runtimeFactorySlot = defineSlot<(options: OtherRuntime) => Promise<
 export interface Configuration {
   /** Sets `model` in the user's file, leaves the rest of it as it was, and gives its path. */
   saveModel(model: string): Promise<string>;
-  /** A new runtime, from the files and the trust as they are now. Close it when done. */
-  reload(): Promise<Runtime>;
 }
 
 export const configurationSlot = defineSlot<Configuration>('configuration');
 
 /**
- * Makes the runtime that this command line would have in another folder, with that project's configuration, plugins
- * and trust. `flags` are the command's own. Close it when done.
+ * Makes the runtime that this command line would have in a folder, with that project's configuration, plugins and
+ * trust as they are now. `flags` are the command's own. Close it when done.
  */
 export const projectOpenerSlot =
   defineSlot<(cwd: string, flags: Readonly<Record<string, unknown>>) => Promise<Runtime>>('projectOpener');

@@ -16,7 +16,7 @@ export interface Sandbox {
 
 export const sandboxSlot = defineSlot<Sandbox>('sandbox');
 
-export function wantsSandbox(run: Run): boolean {
+function wantsSandbox(run: Run): boolean {
   return (
     run.root.request.permissions?.sandbox === true || run.services.environment.settings.permissions?.sandbox === true
   );
