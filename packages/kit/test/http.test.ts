@@ -51,3 +51,19 @@ test.each([
   const agent = await proxyAgents({ HTTPS_PROXY: 'http://proxy.invalid', NO_PROXY })(new URL(address));
   expect(agent !== undefined).toBe(isProxied);
 });
+
+test.each([
+  [true, 'answered'],
+  [false, 'socket hang up'],
+])('when a kept connection has been closed and mayRepeat is %s: %s', async (mayRepeat, outcome) => {
+  const used = new WeakSet();
+  const origin = await listen(({ socket }, response) => {
+    if (used.has(socket)) socket.destroy();
+    else response.end('answered');
+    used.add(socket);
+  });
+  const fetch = createFetch({ env: {}, mayRepeat });
+  const post = async () => (await fetch(origin, { method: 'POST', body: 'x' })).text();
+  await post();
+  expect(await post().catch(({ message }) => message)).toBe(outcome);
+});

@@ -22,7 +22,7 @@ export class Client {
   private readonly refusals = new Map<string, number>();
 
   constructor(private readonly service: Service) {
-    this.send = createSend(service.services.environment);
+    this.send = createSend({ env: service.services.environment.env, mayRepeat: true });
   }
 
   async *stream(request: ModelRequest): AsyncIterable<ModelEvent> {

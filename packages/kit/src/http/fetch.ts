@@ -25,6 +25,8 @@ export interface FetchOptions {
   readonly env: Environment['env'];
   /** Reading more of one body than this throws. Omitted: 64 MiB. */
   readonly maxBytes?: number;
+  /** A request may be sent twice, which it is when a kept connection turns out to have been closed by the server. */
+  readonly mayRepeat?: boolean;
 }
 
 const MOST_REDIRECTS = 5;
@@ -40,12 +42,12 @@ export function createFetch(options: FetchOptions): Fetch {
 }
 
 /** `createFetch` short of making a `Response`, whose first use loads all of the global `fetch`. */
-export function createSend({ env, maxBytes = 64 * 1024 * 1024 }: FetchOptions): Send {
+export function createSend({ env, maxBytes = 64 * 1024 * 1024, mayRepeat = false }: FetchOptions): Send {
   const agentFor = proxyAgents(env);
   return async (address, init = {}) => {
     let url = new URL(address);
     for (let redirects = 0; ; redirects++) {
-      const message = await sendOnce(url, init, await agentFor(url));
+      const message = await exchange(url, init, await agentFor(url), mayRepeat);
       const next = redirects < MOST_REDIRECTS ? redirectOf(message, url, init) : undefined;
       if (!next) return toAnswer(message, url, maxBytes);
       message.destroy();
@@ -59,14 +61,25 @@ export function toResponse({ url, status, statusText, headers, body }: Answer): 
   return Object.defineProperty(response, 'url', { value: url });
 }
 
-function sendOnce(url: URL, { method, headers, body, signal }: RequestInit, agent?: Agent): Promise<IncomingMessage> {
+function exchange(url: URL, init: RequestInit, agent: Agent | undefined, mayRepeat: boolean): Promise<IncomingMessage> {
+  const { method, headers, body, signal } = init;
   // An `import` of these modules would load every lazy part of them too.
   const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
   const given = headers && Symbol.iterator in headers ? Object.fromEntries(headers as Headers) : headers;
   const options = { method, agent, headers: { 'user-agent': 'troupe', ...given } };
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const outgoing = request(url, options, resolve).on('error', reject);
+    let isAnswered = false;
+    const outgoing = request(url, options, (message) => {
+      isAnswered = true;
+      resolve(message);
+    });
+    outgoing.on('error', (error: NodeJS.ErrnoException) => {
+      // llama.cpp closes each connection after a stream without saying so, and any server may close an idle one.
+      const wasStale = outgoing.reusedSocket && !isAnswered && ['ECONNRESET', 'EPIPE'].includes(error.code ?? '');
+      if (wasStale && mayRepeat && !signal?.aborted) resolve(exchange(url, init, agent, mayRepeat));
+      else reject(error);
+    });
     // Node's own `signal` option raises an uncaught error when it fires just as the response completes.
     const abort = (): void => {
       reject(signal?.reason);
