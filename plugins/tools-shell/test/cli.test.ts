@@ -20,7 +20,10 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP'] as const)('%s to Troupe ends a command
 
 test('200 MB of output pass in under 150 MiB, with the last line shown', async () => {
   const workspace = createWorkspace({
-    '../peak.cjs': "process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));",
+    // Sampled, because on Linux `maxRSS` starts from the size of the process that forked this one.
+    '../peak.cjs': `let peak = 0;
+      setInterval(() => (peak = Math.max(peak, process.memoryUsage.rss())), 2).unref();
+      process.on('exit', () => console.error('peak', Math.round(peak / 1024)));`,
   });
   const model = scripted(workspace, [
     call('shell', { command: 'head -c 200000000 /dev/zero | tr -c a a; echo; echo last' }),
@@ -29,5 +32,5 @@ test('200 MB of output pass in under 150 MiB, with the last line shown', async (
   const env = { NODE_OPTIONS: `--require ${workspace.path('../peak.cjs')}` };
   const { stdout, stderr } = await troupe(workspace, [...RUN, ...model], { env });
   expect(stdout).toContain('aaaa\\nlast"');
-  expect(Number(/peak (\d+)/.exec(stderr)?.[1])).toBeLessThan(150 * 1024);
+  expect(Number(/peak ([1-9]\d+)/.exec(stderr)?.[1])).toBeLessThan(150 * 1024);
 });
