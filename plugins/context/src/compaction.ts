@@ -89,7 +89,7 @@ export const compactOnRequest: Middleware = {
     if (!isWanted) return next();
     const messages = inView(run.conversation.messages);
     if (!hasTurns(messages)) throw new TroupeError('nothing-to-compact', 'There is nothing to summarise yet.');
-    const focus = typeof prompt === 'string' ? prompt : textOf({ content: prompt });
+    const focus = textOf({ content: prompt });
     await compact(run, messages, (windowOf(run) ?? ASSUMED_WINDOW) * CHARACTERS_A_TOKEN, focus);
     return run.receipt({ status: 'done' });
   },

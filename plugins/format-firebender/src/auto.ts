@@ -44,7 +44,7 @@ async function choose(run: Run): Promise<Choice> {
   const { prompt } = run.request;
   const said = run.conversation.messages.filter(({ role }) => role !== 'tool').slice(-EARLIER_MESSAGES);
   const earlier = said.map((message) => `${message.role}: ${oneLine(textOf(message), LONGEST_MESSAGE)}`);
-  const latest = oneLine(typeof prompt === 'string' ? prompt : textOf({ content: prompt }), LONGEST_MESSAGE);
+  const latest = oneLine(textOf({ content: prompt }), LONGEST_MESSAGE);
   const reply = await run.ask({
     purpose: 'mode',
     model: run.findModel('small'),

@@ -1,5 +1,5 @@
 import { matchesWildcard, resolveTools, type Run, type Tool, type ToolSelection } from '@troupejs/core';
-import { vocabularyOf } from '@troupejs/kit/powers';
+import { mcpNameOf } from '@troupejs/kit/powers';
 
 export type McpName = NonNullable<Tool['mcp']>;
 
@@ -7,8 +7,7 @@ const ANY_TOOL = '\u{fffd}';
 
 /** A tool's name as the agent's format would write it. */
 export function writtenName(run: Run, server: string, tool: string): string {
-  const template = vocabularyOf(run.agent, run.services)?.mcpName ?? 'mcp__{server}__{tool}';
-  return template.replace(/\{(server|tool)\}/g, (_, part) => (part === 'server' ? server : tool));
+  return mcpNameOf(run.agent, run.services, server, tool);
 }
 
 /** Formats replace unusual characters with `_`, and their rules go by that. A rule that keeps them counts too. */

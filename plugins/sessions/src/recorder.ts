@@ -52,7 +52,7 @@ function startLog({ conversation, services, request, id: run, root }: Run): Sess
   const log = new SessionLog(sessionPath(conversation.id, environment), conversation.services, { isNew: true });
   conversation.onClose(() => log.close());
   const { prompt } = request;
-  const title = oneLine(maskSecrets(services, typeof prompt === 'string' ? prompt : textOf({ content: prompt })));
+  const title = oneLine(maskSecrets(services, textOf({ content: prompt })));
   const [id, created] = [conversation.id, new Date().toISOString()];
   log.write({ type: 'session', version: FORMAT_VERSION, id, cwd: environment.cwd, created, title, agent });
   for (const message of conversation.messages.slice(0, earlierMessages)) log.write({ type: 'message', message, run });

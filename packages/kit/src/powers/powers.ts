@@ -1,5 +1,6 @@
 import { CAPABILITIES, capabilitiesOf, resolveTools, slots } from '@troupejs/core';
-import type { AgentDefinition, Capability, OfferedTool, Services, Tool, Vocabulary } from '@troupejs/core';
+import type { AgentDefinition, Capability, OfferedTool, RunOptions, Services, Tool, Vocabulary } from '@troupejs/core';
+import { effectiveMode, type ModeSetting } from '../contracts/index.ts';
 import { alwaysDenies } from './rules.ts';
 
 /** What a definition grants, worked out as a run would but without starting anything. */
@@ -12,6 +13,18 @@ export interface Powers {
 
 export function vocabularyOf(agent: AgentDefinition, services: Services): Vocabulary | undefined {
   return services.all(slots.loader).find(({ format }) => format === agent.source.format)?.vocabulary;
+}
+
+/** An MCP tool's name as the agent's format would write it. With no tool, what all of that server's names start with. */
+export function mcpNameOf(agent: AgentDefinition, services: Services, server: string, tool = ''): string {
+  const template = vocabularyOf(agent, services)?.mcpName ?? 'mcp__{server}__{tool}';
+  return template.replace(/\{(server|tool)\}/g, (_, part) => (part === 'server' ? server : tool));
+}
+
+/** The permission mode that an agent would start under, with these choices of the user's. */
+export function modeOf(agent: AgentDefinition, services: Services, options: RunOptions = {}): ModeSetting {
+  const root = { request: { ...options, prompt: '' } };
+  return effectiveMode({ agent: asItRuns(agent), parent: undefined, services, root });
 }
 
 /** The definition in its usual place: at the top, unless it is only a subagent. */

@@ -1,6 +1,6 @@
 import { matchesWildcard, type AgentDefinition, type Services, type ToolRule } from '@troupejs/core';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/index.ts';
-import { vocabularyOf } from './powers.ts';
+import { mcpNameOf } from './powers.ts';
 
 export interface ServerAccess extends Pick<McpServer, 'name' | 'origin' | 'off'> {
   /** The rules that pick single tools of it. Absent when the agent has them all. */
@@ -20,11 +20,10 @@ export async function serversOf(agent: AgentDefinition, services: Services): Pro
     ...loaded.flatMap((each) => each.servers),
     ...ours.map(([name, { path }]) => ({ name, origin: { path } })),
   ];
-  const spelling = vocabularyOf(agent, services)?.mcpName ?? 'mcp__{server}__{tool}';
 
   return servers.flatMap(({ name, origin, off }, index) => {
     if (servers.findIndex((other) => other.name === name) < index) return [];
-    const prefix = spelling.replace('{server}', () => name).replace(/\{tool\}$/, '');
+    const prefix = mcpNameOf(agent, services, name);
     const rules = agent.mcp.rules.filter((rule) => matchesWildcard(rule.server ?? '*', name));
     const coversAll = (rule: ToolRule): boolean => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`);
     const last = rules.findLastIndex(coversAll);

@@ -1,7 +1,8 @@
 import type { AssistantPart, ContentPart, Message } from '@troupejs/core';
 
-/** The text parts of a message or a result, without reasoning, calls or images. */
-export function textOf({ content }: { readonly content: readonly (ContentPart | AssistantPart)[] }): string {
+/** The text parts of a message, a prompt or a result, without reasoning, calls or images. */
+export function textOf({ content }: { readonly content: string | readonly (ContentPart | AssistantPart)[] }): string {
+  if (typeof content === 'string') return content;
   return content.flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 }
 

@@ -1,6 +1,5 @@
 import type { Runtime } from '@troupejs/core';
-import type { Command } from '@troupejs/kit/contracts';
-import { plainText } from '@troupejs/kit/text';
+import { printer, type Command } from '@troupejs/kit/contracts';
 
 export const pluginListCommand: Command = {
   name: 'plugin list',
@@ -11,10 +10,10 @@ export const pluginListCommand: Command = {
     const width = Math.max(...plugins.map(({ name }) => name.length));
     const lines = plugins.map(({ name, adds }) => {
       const parts = Object.entries(adds).map(([slot, names]) => (names.length ? `${slot}: ${names.join(', ')}` : slot));
-      return plainText(`${name.padEnd(width)}  ${parts.join('; ')}`);
+      return `${name.padEnd(width)}  ${parts.join('; ')}`;
     });
-    terminal.stdout.write(`${flags.json ? JSON.stringify({ plugins }, null, 2) : lines.join('\n')}\n`);
-    return 0;
+    const print = printer({ runtime, terminal });
+    return flags.json ? print.json({ plugins }) : print.text(lines.join('\n'));
   },
 };
 

@@ -1,21 +1,27 @@
 import { capabilitiesOf, type AgentDefinition, type Tool } from '@troupejs/core';
-import { effectiveMode, looseness, type ModeSetting } from '@troupejs/kit/contracts';
-import { asItRuns, powersOf, serversOf, type Powers } from '@troupejs/kit/powers';
-import { reachOf } from './reach.ts';
+import { looseness } from '@troupejs/kit/contracts';
+import { asItRuns, modeOf, powersOf, serversOf, type Powers, type ServerAccess } from '@troupejs/kit/powers';
+import { reachOf, type Reach } from './reach.ts';
 import { inWords, missingFrom, type Change, type Side } from './side.ts';
 import { compareVerdicts } from './verdicts.ts';
 
 type Finding = Omit<Change, 'direction'>;
 
+interface Survey extends Powers {
+  readonly catalog: Side['catalog'];
+  readonly reach: Reach;
+  readonly servers: readonly ServerAccess[];
+}
+
 const ANY_MCP_TOOL: Tool = { name: 'mcp', description: '', parameters: {}, can: ['mcp'], run: () => '' };
 
 /** Every way in which `after` can do more or less than `before`. The two may be of different formats. */
 export async function compareAgents(before: Side, after: Side): Promise<Change[]> {
-  const [old, now] = [powersOf(before.agent, before.runtime), powersOf(after.agent, after.runtime)];
+  const [old, now] = [await survey(before), await survey(after)];
   const shared = now.tools.filter(({ name }) => old.tools.some((tool) => tool.name === name));
   const mcp = old.can.includes('mcp') && now.can.includes('mcp') ? [ANY_MCP_TOOL] : [];
-  const gains = await surplus(after, before, 'gains');
-  const losses = await surplus(before, after, 'loses');
+  const gains = surplus(now, old, 'gains');
+  const losses = surplus(old, now, 'loses');
   return [
     ...gains.map((finding): Change => ({ ...finding, direction: 'wider' })),
     ...losses.map((finding): Change => ({ ...finding, direction: 'narrower' })),
@@ -24,17 +30,23 @@ export async function compareAgents(before: Side, after: Side): Promise<Change[]
   ];
 }
 
+async function survey(side: Side): Promise<Survey> {
+  const { agent, catalog, runtime } = side;
+  const powers = powersOf(agent, runtime);
+  const servers = (await serversOf(asItRuns(agent), runtime)).filter(({ off }) => off !== 'disabled');
+  return { ...powers, catalog, reach: reachOf(side, powers), servers };
+}
+
 /** What one side has and the other lacks. */
-async function surplus(side: Side, other: Side, verb: 'gains' | 'loses'): Promise<Finding[]> {
-  const [mine, theirs] = [powersOf(side.agent, side.runtime), powersOf(other.agent, other.runtime)];
+function surplus(mine: Survey, theirs: Survey, verb: 'gains' | 'loses'): Finding[] {
   const can = missingFrom(theirs.can, mine.can).sort();
-  const [reach, otherReach] = [reachOf(side), reachOf(other)];
+  const [reach, otherReach] = [mine.reach, theirs.reach];
   const through = [...reach.through].filter(([each]) => !theirs.can.includes(each) && !otherReach.through.has(each));
   const chains = new Map(
     through.map(([, chain]) => [chain.join(' → '), through.filter(([, same]) => same.join() === chain.join())]),
   );
   // An agent that only one side has is reported for itself, and not again for each that can call it.
-  const known = new Set(other.catalog.entries.flatMap(({ status, agent }) => (status === 'loaded' ? agent.id : [])));
+  const known = new Set(theirs.catalog.entries.flatMap(({ status, agent }) => (status === 'loaded' ? agent.id : [])));
   const idsOf = (agents: readonly AgentDefinition[]): string[] =>
     agents.map(({ id }) => id).filter((id) => known.has(id));
   const delegates = missingFrom(idsOf(otherReach.delegates), idsOf(reach.delegates));
@@ -59,7 +71,7 @@ async function surplus(side: Side, other: Side, verb: 'gains' | 'loses'): Promis
       const added = namesOf(tools.filter((tool) => others.includes(tool)));
       return finding('tool', `${verb} the use of`, added.length > 0 ? [name] : [], added);
     }),
-    ...finding('server', verb, await serversBeyond(side, other), ['mcp']),
+    ...finding('server', verb, serversBeyond(mine, theirs), ['mcp']),
     ...finding('delegation', verb, routes, ['delegate']),
     ...finding('delegate', verb === 'gains' ? 'can now call' : 'can no longer call', delegates, ['delegate']),
   ];
@@ -74,12 +86,9 @@ function toolsBeyond(mine: Powers, theirs: Powers): Tool[] {
   );
 }
 
-async function serversBeyond(side: Side, other: Side): Promise<string[]> {
-  const usable = async ({ agent, runtime }: Side): ReturnType<typeof serversOf> =>
-    (await serversOf(asItRuns(agent), runtime)).filter(({ off }) => off !== 'disabled');
-  const theirs = await usable(other);
-  return (await usable(side)).flatMap(({ name, only, except = [] }) => {
-    const same = theirs.find((server) => server.name === name);
+function serversBeyond(mine: Survey, theirs: Survey): string[] {
+  return mine.servers.flatMap(({ name, only, except = [] }) => {
+    const same = theirs.servers.find((server) => server.name === name);
     if (!same) return `the MCP server ${name}`;
     if (same.only) return only ? missingFrom(same.only, only) : `every tool of the MCP server ${name}`;
     return only ? [] : missingFrom(except, same.except ?? []);
@@ -95,7 +104,7 @@ function compareSafeguards(before: Side, after: Side): Change[] {
         to > from ? { direction: 'wider', kind, text: wider } : { direction: 'narrower', kind, text: narrower },
       );
   };
-  const [oldMode, newMode] = [modeOf(before), modeOf(after)];
+  const [oldMode, newMode] = [modeOf(before.agent, before.runtime), modeOf(after.agent, after.runtime)];
   const modes = `${newMode.mode}, where it had ${oldMode.mode}`;
   note('mode', looseness(oldMode), looseness(newMode), `has a looser mode: ${modes}`, `has a stricter mode: ${modes}`);
   const turns = `${now.maxTurns ?? 'unlimited'} turns, where it had ${old.maxTurns ?? 'no limit'}`;
@@ -118,13 +127,4 @@ function compareSafeguards(before: Side, after: Side): Change[] {
     (hook) => `loses the hook ${hook}, which may have been a guard`,
   );
   return [...changes, ...[...gained, ...lost].map((text): Change => ({ direction: 'wider', kind: 'hook', text }))];
-}
-
-function modeOf({ agent, runtime }: Side): ModeSetting {
-  return effectiveMode({
-    agent: asItRuns(agent),
-    parent: undefined,
-    services: runtime,
-    root: { request: { prompt: '' } },
-  });
 }

@@ -1,6 +1,6 @@
 import { CAPABILITIES, type AgentDefinition, type Capability } from '@troupejs/core';
 import { DEFAULT_LIMITS } from '@troupejs/kit/contracts';
-import { asChildOf, asItRuns, delegatesOf, powersOf, type Parent } from '@troupejs/kit/powers';
+import { asChildOf, asItRuns, delegatesOf, powersOf, type Parent, type Powers } from '@troupejs/kit/powers';
 import type { Side } from './side.ts';
 
 export interface Reach {
@@ -9,8 +9,7 @@ export interface Reach {
   readonly through: ReadonlyMap<Capability, readonly string[]>;
 }
 
-export function reachOf({ agent, catalog, runtime }: Side): Reach {
-  const own = powersOf(agent, runtime);
+export function reachOf({ agent, catalog, runtime }: Side, own: Powers): Reach {
   const childrenOf = (parent: Parent): AgentDefinition[] =>
     parent.tools.some(({ name }) => name === 'delegate') ? delegatesOf(parent.agent, catalog) : [];
   const top = {

@@ -1,7 +1,7 @@
 import type { AgentDefinition, Runtime, ToolAlias } from '@troupejs/core';
 import type { AgentDraft, AgentWriter, PermissionRule } from '@troupejs/kit/contracts';
 import { slugOf } from '@troupejs/kit/formats';
-import { asItRuns, isAbout, isBlanket, serversOf, vocabularyOf } from '@troupejs/kit/powers';
+import { asItRuns, isAbout, isBlanket, mcpNameOf, serversOf } from '@troupejs/kit/powers';
 
 /** Tools that do nothing which the ones on the left cannot do already. One may come along without counting as a gain. */
 const IMPLIED: readonly (readonly [readonly string[], readonly string[]])[] = [
@@ -66,11 +66,10 @@ export async function draftOf(found: AgentDefinition, runtime: Runtime): Promise
 }
 
 async function sharedServers(agent: AgentDefinition, runtime: Runtime): Promise<AgentDraft['servers']> {
-  const spelling = vocabularyOf(agent, runtime)?.mcpName ?? 'mcp__{server}__{tool}';
   const isPlain = (name: string): boolean => /^[\w-]+$/.test(name);
   return (await serversOf(agent, runtime)).flatMap(({ name, only, except = [] }) => {
     if (!isPlain(name) || except.length > 0 || agent.mcpServers?.some((inline) => inline.name === name)) return [];
-    const prefix = spelling.replace('{server}', name).replace('{tool}', '');
+    const prefix = mcpNameOf(agent, runtime, name);
     return {
       name,
       tools: only?.flatMap((tool) => (tool.startsWith(prefix) && isPlain(tool) ? tool.slice(prefix.length) : [])),

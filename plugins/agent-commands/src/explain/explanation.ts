@@ -1,8 +1,8 @@
 import { messageOf, resolveTools, slots } from '@troupejs/core';
 import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Runtime } from '@troupejs/core';
-import { effectiveMode, promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
+import { promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { asChildOf, asItRuns, delegatesOf, powersOf, serversOf } from '@troupejs/kit/powers';
+import { asChildOf, asItRuns, delegatesOf, modeOf, powersOf, serversOf } from '@troupejs/kit/powers';
 import { withShortPath } from '../places.ts';
 
 /** A value, with the line or the default that supplied it. */
@@ -50,7 +50,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
   const { offered, tools, can } = powersOf(found, runtime);
   const parent = { agent, tools, depth: agent.mode === 'subagent' ? 1 : 0 };
   const children = tools.some((tool) => tool.name === 'delegate') ? delegatesOf(agent, catalog) : [];
-  const setting = effectiveMode({ agent, parent: undefined, services: runtime, root: { request: { prompt: '' } } });
+  const setting = modeOf(found, runtime);
   const modeOrigin = { note: environment.settings.permissions?.mode ? 'your settings' : "Troupe's default" };
   const sections = (await runtime.find(promptBuilderSlot)?.sections(agent, environment.cwd)) ?? [];
 

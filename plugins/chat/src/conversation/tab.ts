@@ -1,9 +1,9 @@
 import { messageOf, slots } from '@troupejs/core';
 import type { AgentDefinition, Conversation, Model, Provision, Run, RunEvent, RunOptions } from '@troupejs/core';
 import type { RunRequest, Runtime } from '@troupejs/core';
-import { earlierSessionSlot, effectiveMode, openConversation, userSlot } from '@troupejs/kit/contracts';
-import type { CustomEvents, OpenedConversation } from '@troupejs/kit/contracts';
-import { asItRuns } from '@troupejs/kit/powers';
+import { earlierSessionSlot, openConversation, userSlot } from '@troupejs/kit/contracts';
+import type { CustomEvents, ModeSetting, OpenedConversation } from '@troupejs/kit/contracts';
+import { asItRuns, modeOf } from '@troupejs/kit/powers';
 import { attacher } from '../input/attacher.ts';
 import { ChatUser } from '../prompts/user.ts';
 import type { Screen } from '../terminal/screen.ts';
@@ -86,9 +86,8 @@ export class Tab {
     return this.chat.runtime.get(slots.modelChooser).forAgent(asItRuns(this.agent), this.options);
   }
 
-  get mode(): ReturnType<typeof effectiveMode> {
-    const root = { request: { ...this.options, prompt: '' } };
-    return effectiveMode({ agent: asItRuns(this.agent), parent: undefined, services: this.chat.runtime, root });
+  get mode(): ModeSetting {
+    return modeOf(this.agent, this.chat.runtime, this.options);
   }
 
   send(message: Outgoing): void {

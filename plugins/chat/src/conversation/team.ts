@@ -56,7 +56,7 @@ export class Team {
 
   private enrol(run: Run): Child {
     const { prompt } = run.request;
-    const task = typeof prompt === 'string' ? prompt : textOf({ content: prompt });
+    const task = textOf({ content: prompt });
     const child = { run, task, transcript: new Transcript(this.theme), startedAt: Date.now(), tokens: 0 };
     child.transcript.add(said(task, this.theme));
     this.children.set(run, child);
