@@ -64,6 +64,14 @@ test.each([
     { ...reviewer('tools: Read'), '.trouperc': 'agent: reviewer' },
     { '.trouperc': '' },
   ],
+  [
+    'claude:reviewer gains the MCP server my.db',
+    {
+      ...reviewer('tools: mcp__db__get'),
+      '.mcp.json': { mcpServers: { db: { command: 'a' }, 'my.db': { command: 'a' } } },
+    },
+    reviewer('tools: mcp__db__get, mcp__my_db__drop'),
+  ],
   ['claude:reviewer is new, with read', {}, reviewer('tools: Read')],
   ['The project now wants to start the MCP server "db": b', server('a'), server('b')],
   ['The project no longer sets deny shell', { '.trouperc': 'permissions: { deny: [shell] }' }, { '.trouperc': '' }],

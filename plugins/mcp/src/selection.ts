@@ -1,5 +1,5 @@
 import { matchesWildcard, resolveTools, type Run, type Tool, type ToolSelection } from '@troupejs/core';
-import { mcpNameOf } from '@troupejs/kit/powers';
+import { mcpNameOf, plainMcpName } from '@troupejs/kit/powers';
 
 export type McpName = NonNullable<Tool['mcp']>;
 
@@ -13,7 +13,7 @@ export function writtenName(run: Run, server: string, tool: string): string {
 /** Formats replace unusual characters with `_`, and their rules go by that. A rule that keeps them counts too. */
 export function nameOf(run: Run, server: string, tool: string): McpName {
   const written = writtenName(run, server, tool);
-  const plain = plainOf(written);
+  const plain = plainMcpName(written);
   const subjects = (run.agent.permissions ?? []).flat().map(({ subject }) => subject?.pattern);
   const patterns = [...run.agent.mcp.rules.map(({ name }) => name), ...subjects];
   const isNamedAsWritten = patterns.some(
@@ -34,8 +34,14 @@ export function mayUse(run: Run, server: string): boolean {
   );
   const written = writtenName(run, server, '');
   const patterns = run.agent.mcp.rules.flatMap(({ grant, name }) => (grant && name) || []);
-  const examples = [written, plainOf(written)].flatMap((prefix) => patterns.flatMap((each) => exampleOf(each, prefix)));
-  const unknown = [plainOf(written) + ANY_TOOL, ...examples].map((spelled) => ({ server, tool: ANY_TOOL, spelled }));
+  const examples = [written, plainMcpName(written)].flatMap((prefix) =>
+    patterns.flatMap((each) => exampleOf(each, prefix)),
+  );
+  const unknown = [plainMcpName(written) + ANY_TOOL, ...examples].map((spelled) => ({
+    server,
+    tool: ANY_TOOL,
+    spelled,
+  }));
   return [...inherited, ...unknown].some((name) => isGranted(run, name));
 }
 
@@ -43,10 +49,6 @@ export function mayUse(run: Run, server: string): boolean {
 export function isGrantedByNameAlone(run: Run, name: McpName): boolean {
   const rules = run.agent.mcp.rules.filter((rule) => !rule.grant || rule.name !== name.spelled);
   return isGranted(run, name) && !isGranted(run, name, { ...run.agent.mcp, rules });
-}
-
-function plainOf(name: string): string {
-  return name.replace(/[^\w-]/g, '_');
 }
 
 /** A name that fits the pattern and starts with the prefix, if there can be one. A pattern fits itself. */

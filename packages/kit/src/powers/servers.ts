@@ -23,17 +23,25 @@ export async function serversOf(agent: AgentDefinition, services: Services): Pro
 
   return servers.flatMap(({ name, origin, off }, index) => {
     if (servers.findIndex((other) => other.name === name) < index) return [];
-    const prefix = mcpNameOf(agent, services, name);
+    const written = mcpNameOf(agent, services, name);
+    const prefixes = [written, plainMcpName(written)];
     const rules = agent.mcp.rules.filter((rule) => matchesWildcard(rule.server ?? '*', name));
-    const coversAll = (rule: ToolRule): boolean => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`);
+    const coversAll = (rule: ToolRule): boolean =>
+      prefixes.some((prefix) => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`));
+    const isAboutIt = (pattern: string): boolean => prefixes.some((prefix) => mayStartWith(pattern, prefix));
     const last = rules.findLastIndex(coversAll);
     const singles = (grant: boolean): string[] =>
       rules
         .slice(last + 1)
-        .flatMap((rule) => (rule.grant === grant && rule.name && mayStartWith(rule.name, prefix) ? rule.name : []));
+        .flatMap((rule) => (rule.grant === grant && rule.name && isAboutIt(rule.name) ? rule.name : []));
     if (rules[last]?.grant ?? agent.mcp.base !== 'none') return { name, origin, off, except: singles(false) };
     return singles(true).length > 0 ? { name, origin, off, only: singles(true) } : [];
   });
+}
+
+/** Formats replace unusual characters with `_`, and a rule may spell a name either way. */
+export function plainMcpName(name: string): string {
+  return name.replace(/[^\w-]/g, '_');
 }
 
 function mayStartWith(pattern: string, prefix: string): boolean {
