@@ -1,0 +1,27 @@
+import * as _troupejs_core0 from "@troupejs/core";
+import "@troupejs/kit/formats";
+type Dialect = 'friday' | 'claude-code';
+interface ClaudeOptions {
+  readonly dialect?: Dialect;
+  readonly managedFolder?: string;
+}
+declare const _default: {
+  name: string;
+  apiVersion: number;
+  options: {
+    type: string;
+    properties: {
+      dialect: {
+        enum: string[];
+      };
+      managedFolder: {
+        type: string;
+      };
+    };
+    additionalProperties: boolean;
+  };
+  setup(host: _troupejs_core0.Host, options: ClaudeOptions): void;
+};
+export {
+  _default as default,
+};

@@ -1,0 +1,25 @@
+import * as _troupejs_core0 from "@troupejs/core";
+interface McpOptions {
+  readonly searchAbove?: number;
+}
+declare const _default: {
+  name: string;
+  apiVersion: number;
+  options: {
+    type: string;
+    properties: {
+      searchAbove: {
+        type: string;
+        minimum: number;
+      };
+    };
+    additionalProperties: boolean;
+  };
+  setup(host: _troupejs_core0.Host, {
+    searchAbove
+  }?: McpOptions): void;
+};
+export {
+  McpOptions,
+  _default as default,
+};
