@@ -1,49 +1,75 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { slots, type AgentDefinition, type Conversation, type Message, type Middleware } from './contract/index.ts';
-import type { Model, ModelReply, ModelRequest, Receipt, Run, RunEvent, RunEventBody } from './contract/index.ts';
-import type { RunRequest, Services, SideRequest, Tool } from './contract/index.ts';
-import { messageOf, ModelError } from './errors.ts';
+import { defineSlot, slots, type AgentDefinition, type CheckedCall, type Conversation } from './contract/index.ts';
+import type { InvokeOptions, Message, Middleware, Model, ModelReply, Receipt, Run } from './contract/index.ts';
+import type { RunChange, RunEvent, RunEventBody, RunRequest, SideRequest, Slot } from './contract/index.ts';
+import type { Tool, ToolResult, Verdict } from './contract/index.ts';
+import { messageOf } from './errors.ts';
 import { Ledger, type Outcome } from './ledger.ts';
-import { chain } from './middleware.ts';
+import { Mailbox } from './mailbox.ts';
+import { ModelLine } from './model-line.ts';
+import type { Registry } from './registry.ts';
+import { atTop } from './resolve-tools.ts';
+import { askGates } from './verdicts.ts';
 
-/** The state of a run, and its line to the model and to its readers. */
+/** The run's own checkpoint, which is built on the run and so cannot be imported here. */
+export const invokerSlot = defineSlot<Pick<Run, 'invoke'>>('invoker');
+
+/** The state of a run, and its line to its readers. */
 export class ActiveRun implements Run {
   readonly id = randomUUID().slice(0, 8);
   readonly parent: ActiveRun | undefined;
   readonly root: Run;
   readonly depth: number;
   readonly middleware: readonly Middleware[];
+  readonly line: ModelLine;
   readonly ledger = new Ledger();
+  readonly mailbox = new Mailbox();
   private readonly controller = new AbortController();
   readonly signal: AbortSignal = this.controller.signal;
   agent!: AgentDefinition;
-  model!: Model;
   cwd: string;
   tools: readonly Tool[] = [];
   toolsAreStale = true;
   stopped: Outcome | undefined;
+  /** Under inspection, nobody hears of it. */
+  isSilent = false;
+  private chosenModel: Model | undefined;
+  private hasReaderFailed = false;
 
   constructor(
-    readonly request: RunRequest,
+    public request: RunRequest,
     readonly conversation: Conversation & { readonly messages: Message[] },
-    readonly services: Services,
+    readonly services: Registry,
   ) {
     this.parent = request.parent as ActiveRun | undefined;
     this.root = this.parent?.root ?? this;
     this.depth = this.parent ? this.parent.depth + 1 : 0;
     this.cwd = this.parent?.cwd ?? services.environment.cwd;
     this.middleware = services.all(slots.middleware).toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0));
+    this.line = new ModelLine(this, this.middleware);
     setMaxListeners(0, this.signal);
+  }
+
+  /** Chosen at first use, so that an agent can be inspected without a key. */
+  get model(): Model {
+    return this.chosenModel ?? this.chooseModel();
+  }
+
+  chooseModel(): Model {
+    this.chosenModel = this.services.get(slots.modelChooser).forAgent(this.agent, this.request, this.parent);
+    return this.chosenModel;
   }
 
   get effort(): string | undefined {
     return this.request.effort ?? this.agent.effort ?? this.parent?.effort;
   }
 
-  assign(definition: AgentDefinition): void {
-    this.agent = this.parent ? definition : { ...definition, ...definition.asTop };
-    this.model = this.services.get(slots.modelChooser).forAgent(this.agent, this.request, this.parent);
+  change({ agent, cwd, request }: RunChange): void {
+    if (agent) this.agent = this.parent ? agent : atTop(agent);
+    if (request) this.request = { ...this.request, ...request };
+    if (agent || cwd) this.refreshTools();
+    this.cwd = cwd ?? this.cwd;
   }
 
   findModel(name: string): Model {
@@ -57,20 +83,11 @@ export class ActiveRun implements Run {
   }
 
   receipt(outcome: Outcome): Receipt {
-    return this.ledger.receipt(this, this.stopped ?? outcome);
-  }
-
-  /** Gives up on `work` as soon as the run stops, for waits that the run does not control. */
-  unlessStopped<T>(work: Promise<T>): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const giveUp = (): void => reject(this.signal.reason);
-      if (this.signal.aborted) giveUp();
-      this.signal.addEventListener('abort', giveUp);
-      void work.then(resolve, reject).finally(() => this.signal.removeEventListener('abort', giveUp));
-    });
+    return this.ledger.receipt(this, this.stopped ?? outcome, this.model.name);
   }
 
   emit(body: RunEventBody): void {
+    if (this.isSilent) return;
     const event: RunEvent = { ...body, run: this.id };
     for (const layer of this.middleware) {
       try {
@@ -78,15 +95,32 @@ export class ActiveRun implements Run {
       } catch (error) {
         // A step that could not be recorded must not take effect, here or in any other run of the tree.
         this.root.stop('failed', messageOf(error));
+        if (event.type === 'run-end') this.warn(messageOf(error));
       }
     }
     this.ledger.record(event);
     this.deliver(event, this);
   }
 
+  warn(message: string): void {
+    this.emit({ type: 'notice', severity: 'warning', message });
+  }
+
   private deliver(event: RunEvent, source: Run): void {
-    this.request.onEvent?.(event, source);
+    try {
+      const returned: unknown = this.request.onEvent?.(event, source);
+      if (returned instanceof Promise) returned.catch((error: unknown) => this.reportReader(error));
+    } catch (error) {
+      this.reportReader(error);
+    }
     this.parent?.deliver(event, source);
+  }
+
+  /** Only once, because the reader that failed is among those who hear of it. */
+  private reportReader(error: unknown): void {
+    if (this.hasReaderFailed) return;
+    this.hasReaderFailed = true;
+    this.warn(`The run goes on, but its onEvent callback failed: ${messageOf(error)}`);
   }
 
   append(message: Message): void {
@@ -94,35 +128,27 @@ export class ActiveRun implements Run {
     this.emit({ type: 'message', message });
   }
 
+  post(message: Message): boolean {
+    return this.mailbox.post(message);
+  }
+
+  state<T>(slot: Slot<T>, create: () => T): T {
+    return this.services.state(slot, create);
+  }
+
+  judge({ tool, input, effects }: Pick<CheckedCall, 'tool' | 'input' | 'effects'>): Promise<Verdict> {
+    return askGates({ id: 'probe', name: tool.name, tool, input, effects, probe: true }, this);
+  }
+
+  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult> {
+    return this.services.get(invokerSlot).invoke(tool, input, options);
+  }
+
   refreshTools(): void {
     this.toolsAreStale = true;
   }
 
   ask(request: SideRequest): Promise<ModelReply> {
-    return this.callModel({ tools: [], ...request });
-  }
-
-  callModel(request: Omit<ModelRequest, 'model' | 'agent' | 'session' | 'signal'>): Promise<ModelReply> {
-    const through = chain<ModelRequest, ModelReply>(
-      this.middleware,
-      (layer, each, next) => layer.model?.(each, this, next),
-      (each) => this.unlessStopped(this.readReply(each)),
-    );
-    const { model, agent, conversation, signal } = this;
-    return through({ model, ...request, agent: agent.id, session: conversation.id, signal });
-  }
-
-  private async readReply(request: ModelRequest): Promise<ModelReply> {
-    const { model, purpose, signal } = request;
-    signal.throwIfAborted();
-    for await (const event of model.provider.stream(request)) {
-      signal.throwIfAborted();
-      if (event.type === 'delta' && purpose === undefined) this.emit(event);
-      if (event.type === 'warning') this.emit({ type: 'notice', severity: 'warning', message: event.message });
-      if (event.type !== 'finish') continue;
-      this.emit({ type: 'usage', model: model.name, usage: event.reply.usage, costUsd: event.reply.costUsd, purpose });
-      return event.reply;
-    }
-    throw new ModelError('transient', `The reply from ${model.name} was cut off before its end.`);
+    return this.line.send({ tools: [], ...request });
   }
 }

@@ -1,5 +1,5 @@
 import { injectable } from 'tsyringe';
-import type { AgentDefinition, AgentIdentity, LoadResult } from './contract/agent.ts';
+import type { AgentDefinition, AgentIdentity, LoadResult, RejectedAgent } from './contract/agent.ts';
 import { slots } from './contract/plugin.ts';
 import type { Agents, Catalog, CatalogEntry } from './contract/runtime.ts';
 import { TroupeError } from './errors.ts';
@@ -29,14 +29,13 @@ export class AgentCatalog implements Agents {
 
 function buildCatalog(results: readonly LoadResult[], configured: string | undefined): Catalog {
   const winners = new Map<string, CatalogEntry>();
-  const entries = results
-    .flatMap((result) => result.agents)
-    .map((agent): CatalogEntry => {
-      const status = winners.has(agent.id) ? 'shadowed' : 'disabled' in agent && agent.disabled ? 'disabled' : 'loaded';
-      const entry: CatalogEntry = 'rejected' in agent ? { status: 'rejected', agent } : { status, agent };
-      if (!winners.has(agent.id)) winners.set(agent.id, entry);
-      return entry;
-    });
+  const entries: CatalogEntry[] = [];
+  for (const agent of results.flatMap((result) => result.agents)) {
+    const isShadowed = winners.has(agent.id);
+    const entry = entryOf(agent, isShadowed);
+    entries.push(entry);
+    if (!isShadowed) winners.set(agent.id, entry);
+  }
   const preferences = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
   const preferred = [configured ?? [], preferences.map(({ name }) => name)].flat();
   return {
@@ -44,6 +43,12 @@ function buildCatalog(results: readonly LoadResult[], configured: string | undef
     diagnostics: results.flatMap((result) => result.diagnostics),
     find: (name = preferred[0]) => findAgent([...winners.values()], name, preferred),
   };
+}
+
+function entryOf(agent: AgentDefinition | RejectedAgent, isShadowed: boolean): CatalogEntry {
+  if ('rejected' in agent) return { status: 'rejected', agent };
+  if (isShadowed) return { status: 'shadowed', agent };
+  return { status: agent.disabled ? 'disabled' : 'loaded', agent };
 }
 
 function findAgent(entries: readonly CatalogEntry[], name: string | undefined, preferred: string[]): AgentDefinition {

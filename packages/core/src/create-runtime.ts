@@ -1,25 +1,21 @@
 import { container } from 'tsyringe';
 import { AgentCatalog } from './catalog.ts';
-import { API_VERSION, slots, type Environment, type Host, type Plugin } from './contract/plugin.ts';
+import { API_VERSION, slots, type Environment, type Host, type Plugin, type PluginUse } from './contract/plugin.ts';
 import { runtimeSlot, type Runtime } from './contract/runtime.ts';
 import { OpenConversation } from './conversation.ts';
 import { messageOf, TroupeError } from './errors.ts';
 import { Registry } from './registry.ts';
 import { findMismatch } from './schema.ts';
 
-/** A plugin, or a plugin with its options. */
-export type PluginUse = Plugin | readonly [Plugin, unknown];
+type Pair = readonly [Plugin, unknown];
 
-/** Sets the plugins up in order. One that cannot be set up throws: it might have been a gate. */
+/** Sets the plugins up in order, and then those that they bring. One that cannot be set up throws: it might have been a gate. */
 export function createRuntime(environment: Environment, uses: readonly PluginUse[]): Runtime {
   const registry = new Registry(container.createChildContainer(), environment);
   const agents = registry.container.resolve(AgentCatalog);
   registry.container.registerInstance(AgentCatalog, agents);
 
-  const pairs = uses.map((use) => (Array.isArray(use) ? use : [use, {}]) as readonly [Plugin, unknown]);
-  const twice = pairs.find(([{ name }], index) => pairs.findIndex(([other]) => other.name === name) < index);
-  if (twice) throw new TroupeError('bad-plugin', `Two plugins are named "${twice[0].name}". Remove one.`);
-
+  const pairs = withBrought(uses.map(pairOf));
   const everyConversation = new OpenConversation(registry);
   const runtime: Runtime = {
     environment,
@@ -29,10 +25,37 @@ export function createRuntime(environment: Environment, uses: readonly PluginUse
     find: (slot) => registry.find(slot),
     get: (slot) => registry.get(slot),
     open: (options) => everyConversation.open(options),
+    inspect({ provide, ...options }, work) {
+      const conversation = everyConversation.open({ provide });
+      return conversation.inspect({ ...options, prompt: '' }, work).finally(() => conversation.close());
+    },
     close: () => everyConversation.close(),
   };
   registry.add(runtimeSlot, () => runtime);
   return runtime;
+}
+
+function withBrought(listed: readonly Pair[]): Pair[] {
+  const met = new Set(listed.map(([plugin]) => plugin));
+  const pairs = listed.filter(([, options]) => options !== false);
+  refuseNamesakes(pairs.map(([plugin]) => plugin.name));
+  // The list grows while it is walked, so what a brought plugin brings comes too.
+  for (const [plugin] of pairs) {
+    for (const pair of plugin.brings?.map(pairOf) ?? []) {
+      if (!met.has(pair[0])) pairs.push(pair);
+      met.add(pair[0]);
+    }
+  }
+  return pairs;
+}
+
+function pairOf(use: PluginUse): Pair {
+  return (Array.isArray(use) ? use : [use, {}]) as Pair;
+}
+
+function refuseNamesakes(names: readonly string[]): void {
+  const twice = names.find((name, index) => names.indexOf(name) < index);
+  if (twice !== undefined) throw new TroupeError('bad-plugin', `Two plugins are named "${twice}". Remove one.`);
 }
 
 function setUp(plugin: Plugin, options: unknown, registry: Registry): Runtime['plugins'][0]['adds'] {

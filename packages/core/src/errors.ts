@@ -1,3 +1,5 @@
+import type { Denial, ToolResult } from './contract/index.ts';
+
 // A global symbol, because a plugin may bring its own copy of this package and `instanceof` would miss its errors.
 const BRAND = Symbol.for('troupe.error');
 
@@ -34,6 +36,20 @@ export class ModelError extends TroupeError {
   static override is(error: unknown): error is ModelError {
     return TroupeError.is(error) && error.code === 'model-failed';
   }
+}
+
+/** A call that the checkpoint does not let through. */
+export class Refusal extends Error {
+  constructor(
+    readonly by: Denial['by'],
+    reason: string,
+  ) {
+    super(reason);
+  }
+}
+
+export function failure(error: unknown): ToolResult {
+  return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
 }
 
 export function messageOf(error: unknown): string {

@@ -1,13 +1,12 @@
 import { join, sep } from 'node:path';
-import type { Denial, Effect, Receipt, Run, RunEvent, Usage } from './contract/index.ts';
+import type { Denial, Effect, Receipt, Run, RunEvent, ToolResult, Usage } from './contract/index.ts';
 
 export type Outcome = Pick<Receipt, 'status' | 'reason'>;
 
-/** Keeps the account of one run from its events. */
+/** Keeps the account of one run. */
 export class Ledger {
   readonly children: Receipt[] = [];
   private readonly spending: { usage: Usage; costUsd: number | null }[] = [];
-  private readonly started = new Map<string, readonly Effect[]>();
   private readonly written = new Set<string>();
   private readonly commands: string[] = [];
   private readonly denials: Denial[] = [];
@@ -15,35 +14,35 @@ export class Ledger {
 
   record(event: RunEvent): void {
     if (event.type === 'usage') this.spending.push(event);
-    if (event.type === 'tool-start') this.started.set(event.call.id, event.effects);
+    if (event.type === 'tool-end' && event.denial) this.denials.push(event.denial);
     if (event.type === 'message' && event.message.role === 'assistant') {
       const said = event.message.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
       if (said.trim()) this.text = said;
     }
-    if (event.type !== 'tool-end') return;
-    if (event.denial) this.denials.push(event.denial);
-    for (const effect of this.started.get(event.call.id) ?? []) {
-      if (effect.type === 'execute') this.commands.push(effect.command);
-      if (effect.type === 'write' && !event.result.isError) this.written.add(effect.path);
-    }
-    this.started.delete(event.call.id);
   }
 
-  receipt(run: Run, outcome: Outcome): Receipt {
+  /** For a call whose tool has run. */
+  recordCall(declared: readonly Effect[], { effects, isError }: ToolResult): void {
+    for (const effect of effects ?? declared.filter(({ type }) => type !== 'write' || !isError)) {
+      if (effect.type === 'execute') this.commands.push(effect.command);
+      if (effect.type === 'write') this.written.add(effect.path);
+    }
+  }
+
+  receipt(run: Run, outcome: Outcome, model: string): Receipt {
     const { denials, children } = this;
-    const unanswered = firstUnanswered({ denials, children });
+    const unanswered = outcome.status === 'done' ? firstUnanswered({ denials, children }) : undefined;
     const usage = sum(this.spending.map((each) => each.usage));
     const here = join(run.services.environment.cwd, sep);
-    const costs = [...this.spending, ...children].map((each) => each.costUsd);
     return {
-      ...(outcome.status === 'done' && unanswered ? { status: 'denied', reason: unanswered.reason } : outcome),
+      ...(unanswered ? { status: 'denied', reason: unanswered.reason } : outcome),
       text: this.text,
       session: run.conversation.id,
       agent: run.agent.id,
-      model: run.model.name,
+      model,
       usage,
       totalUsage: sum([usage, ...children.map((child) => child.totalUsage)]),
-      costUsd: costs.every((cost) => cost !== null) ? Number(costs.reduce((a, b) => a + b, 0).toFixed(10)) : null,
+      costUsd: totalCost([...this.spending, ...children].map((each) => each.costUsd)),
       filesChanged: [...this.written].map((path) => (path.startsWith(here) ? path.slice(here.length) : path)),
       commands: this.commands,
       denials,
@@ -59,4 +58,11 @@ function firstUnanswered({ denials, children }: Pick<Receipt, 'denials' | 'child
 function sum(usages: readonly Usage[]): Usage {
   const total = (key: keyof Usage): number => usages.reduce((tokens, usage) => tokens + usage[key], 0);
   return { input: total('input'), output: total('output'), cached: total('cached') };
+}
+
+function totalCost(costs: readonly (number | null)[]): number | null {
+  if (!costs.every((cost) => cost !== null)) return null;
+  const dollars = costs.reduce((total, cost) => total + cost, 0);
+  // Rounded, so that 0.1 and 0.2 make 0.3.
+  return Number(dollars.toFixed(10));
 }

@@ -34,6 +34,12 @@ export class Registry implements Services, Host {
     throw new TroupeError('empty-slot', `No plugin fills the slot "${slot.name}". Add one that does.`);
   }
 
+  /** Unlike what `add` adds, this belongs to one container, and its children have their own. */
+  state<T>(slot: Slot<T>, create: () => T): T {
+    if (!this.container.isRegistered(slot.token)) this.container.registerInstance(slot.token, { kept: create() });
+    return this.container.resolve<{ kept: T }>(slot.token).kept;
+  }
+
   child(): Registry {
     return new Registry(this.container.createChildContainer(), this.environment, this);
   }

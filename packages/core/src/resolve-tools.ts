@@ -11,6 +11,11 @@ export interface OfferedTool {
   readonly alias?: ToolAlias;
 }
 
+/** A definition as it is when nothing delegated to it. */
+export function atTop(agent: AgentDefinition): AgentDefinition {
+  return { ...agent, ...agent.asTop };
+}
+
 export function capabilitiesOf(tool: Tool): readonly Capability[] {
   return tool.can ?? CAPABILITIES;
 }
@@ -28,12 +33,14 @@ export function resolveTools(
     const [first, ...rest] = alias.tools.flatMap((name) => granted.find((tool) => tool.name === name) ?? []);
     return first ? [{ name: alias.name, tools: [first, ...rest], alias }] : [];
   });
-  const taken = new Set([...(vocabulary.without ?? []), ...vocabulary.aliases.flatMap((a) => [a.name, ...a.tools])]);
+  const renamed = vocabulary.aliases.flatMap((alias) => [alias.name, ...alias.tools]);
+  const taken = new Set([...(vocabulary.without ?? []), ...renamed]);
   const plain = granted.filter((tool) => !taken.has(tool.name));
   return [...aliased, ...plain.map((tool): OfferedTool => ({ name: tool.name, tools: [tool] }))];
 }
 
 function isGranted(tool: Tool, selection: ToolSelection, parentHas: ReadonlySet<string> | undefined): boolean {
+  if (tool.implied && capabilitiesOf(tool).length === 0) return true;
   const inParent = parentHas?.has(identityOf(tool)) ?? true;
   if (selection.withinParent && !inParent) return false;
   const place = parentHas ? 'child' : 'top';

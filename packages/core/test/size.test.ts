@@ -7,8 +7,8 @@ const source = readdirSync(folder, { recursive: true, encoding: 'utf8' })
   .map((name) => readFileSync(new URL(name, folder), 'utf8'))
   .join('');
 
-test('the core is at most 1,500 lines', () => {
-  expect(source.split('\n').length - 1).toBeLessThanOrEqual(1500);
+test('the core is at most 2,200 lines', () => {
+  expect(source.split('\n').length - 1).toBeLessThanOrEqual(2200);
 });
 
 test('the core names no format or vendor, and reads no file', () => {

@@ -68,7 +68,7 @@ export interface AgentDefinition extends AgentIdentity {
   readonly asTop?: Partial<Omit<AgentDefinition, keyof AgentIdentity | 'asTop'>>;
   /** When its file breaks or goes in mid-conversation, carry on with this definition instead of failing. */
   readonly keepLastGood?: boolean;
-  /** Safeguards that it must not run without. Some middleware has to list each under `honours`. */
+  /** Safeguards that it must not run without. Some middleware or gate has to list each under `honours`. */
   readonly requires?: readonly string[];
 }
 
@@ -87,6 +87,8 @@ export interface ToolAlias {
   parameters(tool: Tool): JsonSchema;
   /** Receives arguments that fit `parameters`. What it throws goes back to the model. */
   translate(input: Record<string, unknown>): { readonly tool: string; readonly input: unknown };
+  /** The reverse: a canonical call's arguments in this format's words. Omitted: they are shown as they are. */
+  express?(tool: string, input: unknown): Record<string, unknown>;
 }
 
 export interface Vocabulary {

@@ -1,4 +1,5 @@
 export type * from './agent.ts';
+export * from './middleware.ts';
 export type * from './model.ts';
 export * from './plugin.ts';
 export type * from './run.ts';

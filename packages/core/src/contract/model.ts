@@ -27,8 +27,14 @@ export type Message =
       /** Set, under its own name, by a plugin that wrote this message in the user's place. It is JSON. */
       readonly meta?: Readonly<Record<string, unknown>>;
     }
-  /** `model` is `PROVIDER/ID`. */
-  | { readonly role: 'assistant'; readonly content: readonly AssistantPart[]; readonly model: string }
+  | {
+      readonly role: 'assistant';
+      readonly content: readonly AssistantPart[];
+      /** `PROVIDER/ID`. */
+      readonly model: string;
+      /** The run was stopped while the model wrote this, so it is only the text that had arrived. */
+      readonly interrupted?: boolean;
+    }
   | {
       readonly role: 'tool';
       readonly callId: string;
@@ -82,10 +88,16 @@ export interface ModelReply {
   readonly usage: Usage;
   /** `null` when the price is unknown. */
   readonly costUsd: number | null;
+  /** `PROVIDER/ID`. The core sets it, since middleware may have sent the request to another model than the run's. */
+  readonly model?: string;
 }
 
 export type ModelEvent =
   | { readonly type: 'delta'; readonly kind: 'text' | 'reasoning'; readonly text: string }
+  /** More of the arguments of a call, for display. */
+  | { readonly type: 'call-delta'; readonly id: string; readonly name: string; readonly text: string }
+  /** All that the service has counted so far. It is credited to the run if the stream never finishes. */
+  | { readonly type: 'usage'; readonly usage: Usage; readonly costUsd: number | null }
   | { readonly type: 'warning'; readonly message: string }
   /** Only after the service's own terminal marker. A stream that ends without it counts as cut. */
   | { readonly type: 'finish'; readonly reply: ModelReply };

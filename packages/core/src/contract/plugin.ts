@@ -1,6 +1,7 @@
 import type { Loader } from './agent.ts';
+import type { Middleware } from './middleware.ts';
 import type { Provider } from './model.ts';
-import type { Middleware, ModelChooser } from './run.ts';
+import type { ModelChooser } from './run.ts';
 import type { Approver, Gate, JsonSchema, Tool, ToolSource } from './tool.ts';
 
 export const API_VERSION = 1;
@@ -67,11 +68,16 @@ export interface Host {
 /** Adds to the slots of one conversation. */
 export type Provision = (host: Host) => void;
 
+/** A plugin, or a plugin with its options. With `false` for those, it is not set up even if another brings it. */
+export type PluginUse = Plugin | readonly [Plugin, unknown];
+
 export interface Plugin<Options = unknown> {
   readonly name: string;
   readonly apiVersion: number;
   /** The schema that the user's options must fit. */
   readonly options?: JsonSchema;
+  /** Plugins that it relies on. Each is set up too, once, unless it is listed itself. */
+  readonly brings?: readonly PluginUse[];
   /** Synchronous, and does no I/O. Load heavy code where it is first used. */
   setup(host: Host, options: Options): void;
 }

@@ -1,7 +1,7 @@
 import type { AgentDefinition } from './agent.ts';
 import type { ContentPart, Message, Model, ModelReply, ModelRequest, ToolCall, Usage } from './model.ts';
-import type { Provision, Services } from './plugin.ts';
-import type { Awaitable, Effect, Tool, ToolResult } from './tool.ts';
+import type { Provision, Services, Slot } from './plugin.ts';
+import type { Awaitable, Caller, CheckedCall, Effect, Tool, ToolResult, Verdict } from './tool.ts';
 
 export type RunStatus = 'done' | 'failed' | 'denied' | 'limit' | 'interrupted';
 
@@ -35,12 +35,16 @@ export type RunEventBody =
   | { type: 'run-start'; session: string; agent: string; model: string; parent?: string }
   | { type: 'message'; message: Message }
   | { type: 'delta'; kind: 'text' | 'reasoning'; text: string }
+  | { type: 'call-delta'; id: string; name: string; text: string }
   /** The deltas since the last message are void. */
   | { type: 'retry'; reason: string; delayMs: number }
   | { type: 'usage'; model: string; usage: Usage; costUsd: number | null; purpose?: string }
   /** The call has passed the checkpoint. A call that did not has only a `tool-end`. */
-  | { type: 'tool-start'; call: ToolCall; tool: string; effects: readonly Effect[] }
-  | { type: 'tool-end'; call: ToolCall; result: ToolResult; denial?: Denial }
+  | { type: 'tool-start'; call: ToolCall; tool: string; effects: readonly Effect[]; by?: Caller }
+  /** The latest output of a call that still runs, for display. It replaces the one before. */
+  | { type: 'tool-progress'; callId: string; text: string }
+  /** With `by`, the call came from `invoke`, and its result does not join the history. */
+  | { type: 'tool-end'; call: ToolCall; result: ToolResult; denial?: Denial; by?: Caller }
   | { type: 'notice'; severity: 'info' | 'warning'; message: string }
   /** A plugin's own news, such as a changed to-do list. */
   | { type: 'custom'; name: string; data: unknown }
@@ -51,7 +55,7 @@ export type RunEvent = Readonly<RunEventBody & { run: string }>;
 
 /** The user's choices. Those of the top-level run bind its whole tree. Plugins add theirs by augmentation. */
 export interface RunOptions {
-  /** A name, an id or a definition. Omitted: the conversation's last agent, else the default one. */
+  /** A name, an id or a definition. Omitted: the conversation's last agent, as it was given, else the default one. */
   readonly agent?: string | AgentDefinition;
   /** Beats the agent's own model and, with `onlyModel`, that of every descendant. */
   readonly model?: string;
@@ -70,8 +74,20 @@ export interface RunRequest extends RunOptions {
 export type SideRequest = Pick<ModelRequest, 'system' | 'messages'> &
   Partial<Pick<ModelRequest, 'model' | 'effort' | 'tools' | 'textOnly' | 'options'>> & { readonly purpose: string };
 
+export interface InvokeOptions {
+  /** The user's call may use an installed tool that the agent lacks. The gates judge both kinds alike. */
+  readonly by: Caller;
+  /** The user has just asked for this very call, so it is not put to them again. A refusal still holds. */
+  readonly approved?: boolean;
+}
+
+export interface Stateful {
+  /** The value kept under a slot, made at first use. A slot is global, so every copy of a package finds the same one. */
+  state<T>(slot: Slot<T>, create: () => T): T;
+}
+
 /** One agent answering one message. Its definition is fixed from its first request to its end. */
-export interface Run {
+export interface Run extends Stateful {
   readonly id: string;
   readonly request: RunRequest;
   readonly conversation: Conversation;
@@ -95,6 +111,15 @@ export interface Run {
   emit(event: RunEventBody): void;
   /** Adds to the history. Only between turns, so that no call is parted from its result. */
   append(message: Message): void;
+  /**
+   * Adds to the history at any moment. It joins before the next request, and keeps an idle run going.
+   * `false`: the run is over, and the message was not taken.
+   */
+  post(message: Message): boolean;
+  /** What the gates would say to a call that nobody has made. It asks nobody and runs nothing. */
+  judge(call: Pick<CheckedCall, 'tool' | 'input' | 'effects'>): Promise<Verdict>;
+  /** Takes a call of a canonical tool through the whole checkpoint. A refusal or a failure is a result. */
+  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult>;
   /** Asks the tool sources again before the next turn. */
   refreshTools(): void;
   /** Looks a model up as this run's agent would name it. */
@@ -111,7 +136,7 @@ export interface ConversationOptions {
 }
 
 /** A history, and whatever lives as long as it does. It answers one message at a time. */
-export interface Conversation {
+export interface Conversation extends Stateful {
   readonly id: string;
   readonly messages: readonly Message[];
   readonly services: Services;
@@ -120,6 +145,7 @@ export interface Conversation {
   /** A separate context that shares this one's services and closes with it. */
   open(options?: ConversationOptions): Conversation;
   onClose(release: () => Awaitable<void>): void;
+  /** Waits for every release, and then throws what any of them threw. */
   close(): Promise<void>;
 }
 
@@ -128,25 +154,4 @@ export interface ModelChooser {
   forAgent(agent: AgentDefinition, options: RunOptions, parent?: Run): Model;
   /** `selected` is the user's own choice, on whose provider sizes and aliases resolve. */
   find(name: string, selected?: string): Model;
-}
-
-/** Every hook is optional, and applies at every depth. A lower `order` is further out; the default is 0. */
-export interface Middleware {
-  readonly name: string;
-  readonly order?: number;
-  /** The entries of an agent's `requires` that this middleware enforces. */
-  readonly honours?: readonly string[];
-  /** Around a whole run, whose agent or workspace it may replace. Throwing before `next` refuses to start. */
-  run?(run: Run, next: (change?: { agent?: AgentDefinition; cwd?: string }) => Promise<Receipt>): Promise<Receipt>;
-  /** Builds on the system prompt, which starts as the agent's own. Called once a run. */
-  system?(prompt: string, run: Run): Awaitable<string>;
-  model?(request: ModelRequest, run: Run, next: (request: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
-  /** Around the checkpoint, which therefore judges the call as rewritten here. */
-  tool?(call: ToolCall, run: Run, next: (call: ToolCall) => Promise<ToolResult>): Promise<ToolResult>;
-  /** The model has answered. A returned message makes it go on. */
-  idle?(run: Run): Awaitable<Message | undefined>;
-  /** The run is over, however it ended. Its receipt waits for this, so that children still running can be counted. */
-  finish?(run: Run): Awaitable<void>;
-  /** Sees each event before its readers do and before the step takes effect. Throwing fails the run. */
-  event?(event: RunEvent, run: Run): void;
 }

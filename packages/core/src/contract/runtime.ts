@@ -1,6 +1,6 @@
 import type { AgentDefinition, Diagnostic, RejectedAgent } from './agent.ts';
 import { defineSlot, type Services } from './plugin.ts';
-import type { Conversation, ConversationOptions } from './run.ts';
+import type { Conversation, ConversationOptions, Run, RunOptions } from './run.ts';
 
 export type CatalogEntry =
   | { readonly status: 'loaded' | 'shadowed' | 'disabled'; readonly agent: AgentDefinition }
@@ -21,6 +21,11 @@ export interface Agents {
   latest(): Promise<Catalog>;
 }
 
+export interface InspectOptions extends RunOptions, Pick<ConversationOptions, 'provide'> {
+  /** Looks at the agent as a child of this run, which may itself be under inspection. */
+  readonly parent?: Run;
+}
+
 export interface Runtime extends Services {
   readonly agents: Agents;
   /** What each plugin put in which slot. */
@@ -29,6 +34,11 @@ export interface Runtime extends Services {
     readonly adds: readonly { slot: string; get: () => unknown }[];
   }[];
   open(options?: ConversationOptions): Conversation;
+  /**
+   * Gives `work` the run that these options would make, to read its agent and tools, `judge` calls or `ask` a model.
+   * It starts, emits and saves nothing. So it has the installed tools that its rules grant, and none from a tool source.
+   */
+  inspect<T>(options: InspectOptions, work: (run: Run) => Promise<T>): Promise<T>;
   /** Closes every conversation. */
   close(): Promise<void>;
 }

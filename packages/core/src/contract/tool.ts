@@ -35,6 +35,8 @@ export interface ToolResult {
   readonly isError?: boolean;
   /** For display. The model does not see these. */
   readonly changes?: readonly FileChange[];
+  /** What the call really did, for the receipt. Omitted: what it declared, less its writes if it failed. */
+  readonly effects?: readonly Effect[];
 }
 
 export interface ToolContext {
@@ -57,6 +59,8 @@ export interface Tool<Input = unknown> {
   readonly mcp?: { readonly server: string; readonly tool: string; readonly spelled: string };
   /** Callable, but left out of the list that the model receives. */
   readonly unlisted?: boolean;
+  /** No rule has to grant it. This holds only for a tool whose `can` is empty, such as a search among the others. */
+  readonly implied?: boolean;
   /** Asked when a run starts. `false` withholds the tool from that run. */
   isAvailable?(run: Run): Awaitable<boolean>;
   /** Asked when a run starts, for text that ends the description. */
@@ -74,6 +78,8 @@ export interface ToolSource {
   tools(run: Run): Promise<readonly Tool[]>;
 }
 
+export type Caller = 'agent' | 'user';
+
 /** A call with its final arguments, under the canonical tool. */
 export interface CheckedCall {
   readonly id: string;
@@ -82,7 +88,13 @@ export interface CheckedCall {
   readonly tool: Tool;
   readonly input: unknown;
   readonly effects: readonly Effect[];
-  /** Only a question from `permits`: answer from what is known, with no slow review. */
+  /** The arguments under `name`, as the model wrote them. Absent once `vet` has replaced them. */
+  readonly given?: unknown;
+  /** Set when the call came from `invoke`, and not from the model. */
+  readonly by?: Caller;
+  /** What the `vet` hooks made of it. */
+  readonly vetted?: Verdict;
+  /** Only a question, from `judge` or `permits`: answer from what is known, with no slow review. */
   readonly probe?: boolean;
 }
 
@@ -92,17 +104,19 @@ export type Verdict =
   /** With `everyTime`, no earlier answer stands in for the user. */
   | { readonly decision: 'ask'; readonly reason: string; readonly everyTime?: boolean };
 
+export type Doubt = Extract<Verdict, { decision: 'ask' }>;
+export type Ruling = Exclude<Verdict, Doubt>;
+
 /** Judges every call. The strictest gate wins, one that throws denies, and if all abstain the user is asked. */
 export interface Gate {
   readonly name: string;
+  /** The entries of an agent's `requires` that this gate enforces. */
+  readonly honours?: readonly string[];
   check(call: CheckedCall, run: Run): Awaitable<Verdict | undefined>;
 }
 
 /** Settles the calls that a gate wants asked. `undefined` means that there is nobody to ask. */
 export interface Approver {
-  approve(
-    call: CheckedCall,
-    question: Extract<Verdict, { decision: 'ask' }>,
-    run: Run,
-  ): Promise<Exclude<Verdict, { decision: 'ask' }> | undefined>;
+  /** What it throws goes back to the model as a failed result, and is no refusal. */
+  approve(call: CheckedCall, question: Doubt, run: Run): Promise<Ruling | undefined>;
 }
