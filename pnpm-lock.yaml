@@ -403,6 +403,9 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../kit
+      '@troupejs/masking':
+        specifier: workspace:^
+        version: link:../../plugins/masking
       '@troupejs/permissions':
         specifier: workspace:^
         version: link:../../plugins/permissions
@@ -499,6 +502,16 @@ importers:
         version: link:../../packages/core
 
   plugins/auth:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/budget:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
@@ -629,6 +642,16 @@ importers:
         specifier: workspace:*
         version: link:../../packages/core
 
+  plugins/masking:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
   plugins/mcp:
     dependencies:
       '@modelcontextprotocol/sdk':
@@ -656,9 +679,15 @@ importers:
 
   plugins/permissions:
     dependencies:
+      '@troupejs/budget':
+        specifier: workspace:^
+        version: link:../budget
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+      '@troupejs/masking':
+        specifier: workspace:^
+        version: link:../masking
       ignore:
         specifier: ^7.0.5
         version: 7.0.18

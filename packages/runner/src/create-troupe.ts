@@ -14,9 +14,10 @@ import {
 import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
 import { loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
+import { requireEnforcers } from './enforcers.ts';
 import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
 import { pluginListCommand } from './plugins/command.ts';
-import { BUILT_IN } from './plugins/first-party.ts';
+import { BROUGHT, BUILT_IN } from './plugins/first-party.ts';
 import { runCommand } from './run/command.ts';
 import { feedLoaders } from './run-flags.ts';
 import { trustCommand } from './trust/command.ts';
@@ -78,6 +79,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
   const runner: Plugin = {
     name: 'runner',
     apiVersion: API_VERSION,
+    brings: BROUGHT,
     setup(host) {
       host.add(trustSlot, () => trust);
       host.add(runtimeFactorySlot, () => forOtherFolder);
@@ -87,6 +89,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(slots.loader, defaultLoader);
+      host.add(slots.middleware, () => requireEnforcers);
       host.add(slots.middleware, () => warnings);
       const commands = [runCommand, ...(trust instanceof ProjectTrust ? [trustCommand(trust)] : []), pluginListCommand];
       for (const command of commands) host.add(commandSlot, () => command);

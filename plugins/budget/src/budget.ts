@@ -1,17 +1,18 @@
-import { TroupeError, type Middleware, type Run } from '@troupejs/core';
+import { phases, TroupeError, type Middleware } from '@troupejs/core';
 import { earlierSessionSlot, limitsOf } from '@troupejs/kit/contracts';
 import { formatCost, plural } from '@troupejs/kit/text';
-import { perConversation } from '@troupejs/kit/tools';
+import { perConversation, perRun } from '@troupejs/kit/tools';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const spent = perConversation(({ services }) => ({ usd: services.find(earlierSessionSlot)?.costUsd ?? 0 }));
-const turnsTaken = new WeakMap<Run, number>();
+const taken = perRun(() => ({ turns: 0 }));
 
 /** Caps the turns, time and cost of a whole tree. Money is counted over the conversation, the others for each message. */
 export const budget: Middleware = {
   name: 'budget',
-  order: 50,
+  order: phases.limit,
+  honours: ['budget'],
   async run(run, next) {
     const { timeoutSeconds, maxCostUsd } = limitsOf(run);
     const { provider, id, name } = run.model;
@@ -30,10 +31,9 @@ export const budget: Middleware = {
   async model(request, run, next) {
     const { root } = run;
     const { maxTurns, maxCostUsd } = limitsOf(run);
-    const turn = (turnsTaken.get(root) ?? 0) + (request.purpose === undefined ? 1 : 0);
     const account = spent(root.conversation);
-    turnsTaken.set(root, turn);
-    if (turn > maxTurns)
+    if (request.purpose === undefined) taken(root).turns++;
+    if (taken(root).turns > maxTurns)
       root.stop('limit', `The limit of ${plural(maxTurns, 'turn')} ran out. Raise it with --max-turns.`);
     if (account.usd >= maxCostUsd) {
       root.stop('limit', `The cost limit of ${formatCost(maxCostUsd)} ran out. Raise it with --max-cost.`);

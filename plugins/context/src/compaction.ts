@@ -1,4 +1,4 @@
-import { ModelError, TroupeError } from '@troupejs/core';
+import { ModelError, phases, TroupeError } from '@troupejs/core';
 import type { Message, Middleware, ModelReply, ModelRequest, Run } from '@troupejs/core';
 import { textOf } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
@@ -55,7 +55,7 @@ const hasTurns = (messages: readonly Message[]): boolean => messages.some(({ rol
 /** Summarises a conversation before it fills the model's window, and once more if the provider says that it has. */
 export const compaction: Middleware = {
   name: 'compaction',
-  order: 20,
+  order: phases.fit,
   async model(whole, run, next) {
     if (whole.purpose !== undefined) return next(whole);
     const send = async (messages: readonly Message[]): Promise<ModelReply> => {
@@ -83,7 +83,7 @@ export const compaction: Middleware = {
 /** Serves a request with `compact`, in place of the loop. */
 export const compactOnRequest: Middleware = {
   name: 'compact-on-request',
-  order: 55,
+  order: phases.choose,
   async run(run, next) {
     const { compact: isWanted, prompt } = run.request;
     if (!isWanted) return next();

@@ -1,7 +1,7 @@
-import type { AgentDefinition, Middleware, Run, Services } from '@troupejs/core';
+import { phases, type AgentDefinition, type Middleware, type Run, type Services } from '@troupejs/core';
 import { earlierSessionSlot, instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { perConversation, probe, reads } from '@troupejs/kit/tools';
+import { perConversation, reads } from '@troupejs/kit/tools';
 import { BASE_PROMPT, SUBAGENT_NOTE } from './base-prompt.ts';
 import { readInstructionFiles } from './instruction-files.ts';
 
@@ -44,13 +44,13 @@ export async function promptSections(
 /** An include or a link must not bring in a file that a rule keeps from the agent. */
 async function isDenied(run: Run, path: string): Promise<boolean> {
   const tool = { name: 'read', description: '', parameters: {}, can: ['read' as const], run: () => '' };
-  const decision = await probe(run, tool, { path }, [await reads(run, path)]);
+  const { decision } = await run.judge({ tool, input: { path }, effects: [await reads(run, path)] });
   return decision === 'deny' || (decision === 'ask' && !path.endsWith('.md'));
 }
 
 export const systemPrompt: Middleware = {
   name: 'system-prompt',
-  order: -50,
+  order: phases.prepare,
   async system(prompt, run) {
     const sections = await promptSections(run.services, { ...run.agent, prompt }, run.cwd, run);
     return sections.map(({ text }) => text).join('\n\n');

@@ -1,4 +1,4 @@
-import type { Middleware } from '@troupejs/core';
+import { phases, type Middleware } from '@troupejs/core';
 import { types, type Field } from '@troupejs/kit/formats';
 import { oneLine } from '@troupejs/kit/text';
 
@@ -18,11 +18,13 @@ export function readHandoffs(field: Field, idOf: (name: string) => string): stri
 /** A handoff always waits for the user, whatever its `send` says: the next agent may have more tools. */
 export const suggestHandoffs: Middleware = {
   name: 'copilot-handoffs',
-  idle(run) {
-    if (run.parent || run.agent.source.format !== 'copilot') return undefined;
+  order: phases.record,
+  async run(run, next) {
+    const receipt = await next();
+    if (run.parent || run.agent.source.format !== 'copilot' || receipt.status !== 'done') return receipt;
     for (const line of (run.agent.native?.handoffs ?? []) as string[]) {
       run.emit({ type: 'notice', severity: 'info', message: oneLine(line, LONGEST_SUGGESTION) });
     }
-    return undefined;
+    return receipt;
   },
 };

@@ -1,4 +1,4 @@
-import { messageOf, runtimeSlot, type AgentDefinition, type Middleware, type Run } from '@troupejs/core';
+import { messageOf, phases, runtimeSlot, type AgentDefinition, type Middleware, type Run } from '@troupejs/core';
 import { oneLine, textOf } from '@troupejs/kit/text';
 
 export const CHOOSES_MODE = 'mode-choice';
@@ -21,7 +21,7 @@ interface Choice {
 /** Auto takes the shape of Read or Write for one message. It keeps its own name, so the next message is judged afresh. */
 export const autoMode: Middleware = {
   name: 'firebender-auto',
-  order: 50,
+  order: phases.choose,
   honours: [CHOOSES_MODE],
   async run(run, next) {
     if (!run.agent.requires?.includes(CHOOSES_MODE)) return next();

@@ -1,9 +1,10 @@
-import { capabilitiesOf, type Middleware } from '@troupejs/core';
+import { capabilitiesOf, phases, type Middleware } from '@troupejs/core';
 import { vocabulary } from './vocabulary.ts';
 
 /** A repository's profile may exceed its starter, so the user is told when one does. */
 export const showAddedTools: Middleware = {
   name: 'fx-added-tools',
+  order: phases.record,
   // The first hook at which the run's tools are known.
   system(prompt, run) {
     const { agent, parent, tools } = run;

@@ -1,4 +1,4 @@
-import type { Middleware } from '@troupejs/core';
+import { phases, type Middleware } from '@troupejs/core';
 
 /** Neither sets a key, so each is a copy of whatever starts it. */
 export const BUILTINS = {
@@ -9,6 +9,7 @@ export const BUILTINS = {
 /** Tools, servers, model and mode are inherited as data. A prompt is not, so it is handed over here. */
 export const copyStarter: Middleware = {
   name: 'fx-builtins',
+  order: phases.prepare,
   run({ agent, parent }, next) {
     if (!parent || agent.source.format !== 'fx' || agent.source.scope !== 'builtin') return next();
     const { prompt, promptMode, permissions = [] } = parent.agent;

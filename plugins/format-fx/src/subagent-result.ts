@@ -1,10 +1,11 @@
-import type { Middleware } from '@troupejs/core';
+import { phases, type Middleware } from '@troupejs/core';
 import { textOf } from '@troupejs/kit/text';
 import { subagent } from './requests.ts';
 
 /** Prompts written for fx expect `subagent` to answer in this shape. */
 export const shapeSubagentResult: Middleware = {
   name: 'fx-subagent-result',
+  order: phases.extend,
   async tool(call, run, next) {
     const result = await next(call);
     if (run.agent.source.format !== 'fx' || call.name !== subagent.name) return result;

@@ -1,10 +1,10 @@
-import type { Middleware } from '@troupejs/core';
+import { phases, type Middleware } from '@troupejs/core';
 import { maskSecrets } from '@troupejs/kit/contracts';
 
 /** Keeps known keys out of tool results, and so out of the model's context, the screen and the session. */
 export const masking: Middleware = {
   name: 'masking',
-  order: -100,
+  order: phases.admit,
   async tool(call, run, next) {
     const result = await next(call);
     const mask = (text: string): string => maskSecrets(run.services, text);

@@ -1,4 +1,4 @@
-import type { CheckedCall, Gate, Run, Verdict } from '@troupejs/core';
+import { strictest, type CheckedCall, type Gate, type Run, type Verdict } from '@troupejs/core';
 import { effectiveMode, isConfined, type PermissionLayer } from '@troupejs/kit/contracts';
 import { actionsOf } from './actions.ts';
 import { judge, type Judgement } from './judge.ts';
@@ -10,23 +10,13 @@ const reviewed = new WeakSet<object>();
 /** Holds each part of a call to the user's rules, the agent's rules and the permission mode. */
 export const gate: Gate = {
   name: 'permissions',
+  honours: ['rules'],
   async check(call, run): Promise<Verdict> {
     const layers = [userLayer(run), ...(await agentLayers(call, run))];
     const setting = effectiveMode(run);
     const actions = await actionsOf(call, run);
     const judgements = await Promise.all(actions.map((action) => judge(action, layers, setting, { call, run })));
-    const strictest = strictestOf(judgements);
-
-    let verdict: Verdict;
-    if (strictest.decision !== 'review') verdict = strictest;
-    // A search that passed its review goes on to ask about each hit, and those are not reviewed one by one.
-    else if (call.probe)
-      verdict = reviewed.has(call.input as object) ? { decision: 'allow' } : { ...strictest, decision: 'ask' };
-    else {
-      verdict = await (await import('./review.ts')).review(call, run, strictest.reason);
-      if (verdict.decision === 'allow') reviewed.add(call.input as object);
-    }
-
+    const verdict = await settle(judgements, call, run);
     if (verdict.decision !== 'ask' || !setting.neverAsk) return verdict;
     return { decision: 'deny', reason: `${verdict.reason} This agent's permission mode never asks.` };
   },
@@ -39,9 +29,14 @@ async function agentLayers(call: CheckedCall, run: Run): Promise<readonly Permis
   return permissions.map((layer) => layer.filter(({ unlessConfined }) => !unlessConfined));
 }
 
-function strictestOf(judgements: readonly Judgement[]): Judgement {
-  const find = (decision: Judgement['decision']): Judgement | undefined =>
-    judgements.find((each) => each.decision === decision);
-  const insistent = judgements.find((each) => each.decision === 'ask' && each.everyTime);
-  return find('deny') ?? insistent ?? find('ask') ?? find('review') ?? { decision: 'allow' };
+/** A model's review settles a call only when nothing else in it is refused or needs the user. */
+async function settle(judgements: readonly Judgement[], call: CheckedCall, run: Run): Promise<Verdict> {
+  const verdict = strictest(judgements.filter((each) => each.decision !== 'review')) ?? { decision: 'allow' };
+  const doubt = judgements.find((each) => each.decision === 'review');
+  if (verdict.decision !== 'allow' || !doubt) return verdict;
+  // A search that passed its review goes on to ask about each hit, and those are not reviewed one by one.
+  if (call.probe) return reviewed.has(call.input as object) ? verdict : { decision: 'ask', reason: doubt.reason };
+  const outcome = await (await import('./review.ts')).review(call, run, doubt.reason);
+  if (outcome.decision === 'allow') reviewed.add(call.input as object);
+  return outcome;
 }

@@ -1,14 +1,14 @@
-import { API_VERSION, slots, type Middleware, type Plugin } from '@troupejs/core';
+import budget from '@troupejs/budget';
+import { API_VERSION, phases, slots, type Middleware, type Plugin } from '@troupejs/core';
+import masking from '@troupejs/masking';
 import { approver } from './approver.ts';
-import { budget } from './budget.ts';
 import { gate } from './gate.ts';
-import { masking } from './masking.ts';
 import { userLayer } from './user-rules.ts';
 
 /** A rule that cannot be read stops the run before it starts, and not at the call that it was meant for. */
 const ruleCheck: Middleware = {
   name: 'rule-check',
-  order: -100,
+  order: phases.admit,
   run(run, next) {
     userLayer(run);
     return next();
@@ -18,9 +18,10 @@ const ruleCheck: Middleware = {
 export default {
   name: 'permissions',
   apiVersion: API_VERSION,
+  brings: [budget, masking],
   setup(host) {
     host.add(slots.gate, () => gate);
     host.add(slots.approver, () => approver);
-    for (const layer of [ruleCheck, masking, budget]) host.add(slots.middleware, () => layer);
+    host.add(slots.middleware, () => ruleCheck);
   },
 } satisfies Plugin;

@@ -5,7 +5,7 @@ import type { FilesystemConfig } from '@anthropic-ai/sandbox-runtime';
 import { capabilitiesOf, matchesWildcard, runtimeSlot, type Run } from '@troupejs/core';
 import { effectiveMode, PROTECTED_NAMES, protectedPathsSlot } from '@troupejs/kit/contracts';
 import { troupeFolder } from '@troupejs/kit/files';
-import { pathIn, probe, writes } from '@troupejs/kit/tools';
+import { pathIn, writes } from '@troupejs/kit/tools';
 import type { SandboxOptions } from './options.ts';
 
 /** What a run's commands may do to files: no more than its agent could with tools, as far as folders can say that. */
@@ -28,8 +28,8 @@ async function mayChangeWorkspace(run: Run): Promise<boolean> {
   if (effectiveMode(run).mode === 'read-only') return false;
   const writers = run.tools.filter((tool) => capabilitiesOf(tool).includes('write'));
   const effects = [await writes(run, randomUUID())];
-  const decisions = await Promise.all(writers.map((tool) => probe(run, tool, {}, effects)));
-  return decisions.some((decision) => decision !== 'deny');
+  const verdicts = await Promise.all(writers.map((tool) => run.judge({ tool, input: {}, effects })));
+  return verdicts.some(({ decision }) => decision !== 'deny');
 }
 
 /** Only those that exist: to close any other, the runtime puts an empty file in its place, which loaders would read. */

@@ -1,9 +1,10 @@
-import type { Conversation, Message, Middleware, Run, RunEvent } from '@troupejs/core';
+import { phases, type Conversation, type Message, type Middleware, type Run, type RunEvent } from '@troupejs/core';
 import { maskSecrets } from '@troupejs/kit/contracts';
 import { oneLine, textOf } from '@troupejs/kit/text';
+import { perConversation } from '@troupejs/kit/tools';
 import { SessionLog } from './log.ts';
 import { sessionPath } from './place.ts';
-import { FORMAT_VERSION, type Step } from './records.ts';
+import { FORMAT_VERSION, INLINE, type Step } from './records.ts';
 
 interface RunState {
   /** As it was chosen, before any middleware put another in its place. */
@@ -27,11 +28,17 @@ export function keepLog(conversation: Conversation, log: SessionLog): SessionLog
 /** Writes each step of a whole tree to the file of its top-level conversation. */
 export const recorder: Middleware = {
   name: 'session-log',
-  order: -200,
+  order: phases.record,
   run(run, next) {
     const earlierMessages = run.conversation.messages.length;
     const { id: agent, source } = run.agent;
-    states.set(run, { agent, scope: source.scope, earlierMessages, answered: new Set(), isOnRecord: false });
+    states.set(run, {
+      agent,
+      scope: isInline(run) ? INLINE : source.scope,
+      earlierMessages,
+      answered: new Set(),
+      isOnRecord: false,
+    });
     return next();
   },
   event(event, run) {
@@ -45,6 +52,15 @@ export const recorder: Middleware = {
     log.write({ ...step, ...place });
   },
 };
+
+const lastChoice = perConversation(() => ({ wasInline: false }));
+
+/** A message that names no agent goes to the last one, as that was given. */
+function isInline({ parent, request, conversation }: Run): boolean {
+  const last = lastChoice(conversation);
+  if (request.agent !== undefined) last.wasInline = typeof request.agent === 'object';
+  return !parent && last.wasInline;
+}
 
 function startLog({ conversation, services, request, id: run, root }: Run): SessionLog {
   const { environment } = services;
@@ -76,6 +92,7 @@ function stepOf(event: RunEvent, { answered }: RunState): Step | undefined {
     case 'tool-start':
       return { type: 'call', callId: event.call.id };
     case 'tool-end': {
+      if (event.by) return undefined;
       const [{ id, name }, { content, isError }] = [event.call, event.result];
       answered.add(id);
       return { type: 'message', message: { role: 'tool', callId: id, name, content, isError } satisfies Message };

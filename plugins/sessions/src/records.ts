@@ -2,6 +2,9 @@ import type { Message, Receipt, RunOptions, Usage } from '@troupejs/core';
 
 export const FORMAT_VERSION = 1;
 
+/** The `scope` of an agent that a program gave as a definition, so that no file's agent is taken for it. */
+export const INLINE = 'inline';
+
 export interface Header {
   readonly type: 'session';
   readonly version: number;

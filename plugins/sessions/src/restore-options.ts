@@ -1,6 +1,7 @@
-import { slots, TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
+import { TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
 import { DEFAULT_LIMITS, PERMISSION_MODES, type Limits, type PermissionSettings } from '@troupejs/kit/contracts';
 import type { SessionFile } from './read.ts';
+import { INLINE } from './records.ts';
 
 /** The agent, model and limits of the last message, under what the user gives now. A file can restrict, but never grant. */
 export async function restoreOptions(
@@ -36,6 +37,10 @@ export async function restoreOptions(
 
 /** When a definition goes, its id passes to the one that it shadowed, which may well have more tools. */
 async function refuseNamesake({ agent, scope }: { agent: string; scope?: string }, runtime: Runtime): Promise<void> {
+  if (scope === INLINE) {
+    const message = `That session ran ${agent} as a program defined it, and not from a file. Give the definition again, or choose an agent with --agent.`;
+    throw new TroupeError('replaced-agent', message);
+  }
   const { source } = (await runtime.agents.load()).find(agent);
   if (scope === undefined || scope === source.scope) return;
   const message = `That session ran the ${scope} agent ${agent}, but the name now means ${source.path ?? 'a built-in one'}. Restore the earlier definition, or go on with this one by adding --agent ${agent}.`;
@@ -44,12 +49,7 @@ async function refuseNamesake({ agent, scope }: { agent: string; scope?: string 
 
 /** A model that is named also decides where sizes resolve, so it is named only if the agent would now get another. */
 async function modelNow(agent: string, runtime: Runtime): Promise<string | undefined> {
-  const definition = (await runtime.agents.latest()).find(agent);
-  try {
-    return runtime.get(slots.modelChooser).forAgent({ ...definition, ...definition.asTop }, {}).name;
-  } catch {
-    return undefined;
-  }
+  return runtime.inspect({ agent }, async (run) => run.model.name).catch(() => undefined);
 }
 
 function restrictionsOf(

@@ -3,7 +3,7 @@ import type { Run, Tool } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
 import { isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
 import { oneLine } from '@troupejs/kit/text';
-import { objectSchema, probe, reads } from '@troupejs/kit/tools';
+import { objectSchema, reads } from '@troupejs/kit/tools';
 import { pick, shelfOf } from './shelf.ts';
 import type { Skill } from './skill.ts';
 
@@ -55,7 +55,11 @@ async function readResource({ name, path: file }: Skill, resource: string, run: 
   ) {
     throw new Error(`${resource} is hidden, or outside the folder of the skill.`);
   }
-  const decision = await probe(run, skillTool, { name, resource }, [await reads(run, path)]);
+  const { decision } = await run.judge({
+    tool: skillTool,
+    input: { name, resource },
+    effects: [await reads(run, path)],
+  });
   if (decision === 'deny') throw new Error(`A rule keeps you from reading ${resource}.`);
   const text = readTextFile(path, { maxBytes: MAX_RESOURCE_BYTES, within: folder });
   if (text === undefined) throw new Error(`The skill "${name}" has no file ${resource}.`);

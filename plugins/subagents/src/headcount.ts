@@ -1,7 +1,8 @@
 import type { Run } from '@troupejs/core';
 import { limitsOf } from '@troupejs/kit/contracts';
+import { perRun } from '@troupejs/kit/tools';
 
-const counts = new WeakMap<Run, { started: number; running: number }>();
+const countIn = perRun(() => ({ started: 0, running: 0 }));
 
 /**
  * Takes a place for one more child in the parent's tree, and gives the function that frees it.
@@ -9,8 +10,7 @@ const counts = new WeakMap<Run, { started: number; running: number }>();
  */
 export function admitChild(parent: Run): () => void {
   const { maxDepth, maxWidth, maxSubagents } = limitsOf(parent);
-  const count = counts.get(parent.root) ?? { started: 0, running: 0 };
-  counts.set(parent.root, count);
+  const count = countIn(parent.root);
   if (parent.depth >= maxDepth) {
     throw new Error(`Delegation stops at ${maxDepth} levels (limits.maxDepth). Do this work yourself.`);
   }

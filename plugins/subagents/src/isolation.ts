@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import type { Effect, Gate, Middleware, Run } from '@troupejs/core';
+import { phases, type Effect, type Gate, type Middleware, type Run } from '@troupejs/core';
 import { isInside } from '@troupejs/kit/files';
 import type { Worktree } from './worktree.ts';
 
@@ -8,7 +8,7 @@ const worktrees = new WeakMap<Run, Worktree>();
 /** Moves an agent with `isolation: worktree` into a git worktree, which is kept only if the agent changed it. */
 export const isolation: Middleware = {
   name: 'worktree',
-  order: 60,
+  order: phases.place,
   honours: ['worktree'],
   async run(run, next) {
     if (run.agent.isolation !== 'worktree') return next();

@@ -1,4 +1,4 @@
-import { namesOf } from '@troupejs/core';
+import { messageOf, namesOf } from '@troupejs/core';
 import type { AgentDefinition, Message, Receipt, Run } from '@troupejs/core';
 import { asChildOf } from '@troupejs/kit/powers';
 
@@ -50,7 +50,10 @@ export class Member {
       });
     } finally {
       this.messages = conversation.messages;
-      await conversation.close();
+      await conversation.close().catch((error: unknown) => {
+        const message = `The clean-up after ${definition.id} failed: ${messageOf(error)}`;
+        parent.emit({ type: 'notice', severity: 'warning', message });
+      });
       this.isWorking = false;
     }
   }

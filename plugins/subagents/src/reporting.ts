@@ -1,26 +1,18 @@
-import type { Message, Middleware, Run } from '@troupejs/core';
-import { userMessage } from '@troupejs/kit/text';
+import { phases, type Middleware } from '@troupejs/core';
 import { teamOf } from './team.ts';
-
-function reportsFor(run: Run): Message | undefined {
-  const text = teamOf(run).takeReports(run);
-  return text
-    ? userMessage(`This comes from your subagents, not from the user.\n\n${text}`, { subagents: true })
-    : undefined;
-}
 
 /** Brings the reports of background children to their parent, whose run never ends while one is still working. */
 export const reporting: Middleware = {
   name: 'subagent-reports',
-  model(request, run, next) {
-    const message = request.purpose === undefined ? reportsFor(run) : undefined;
-    if (!message) return next(request);
-    run.append(message);
-    return next({ ...request, messages: [...request.messages, message] });
+  // Ahead of the layers that take an idle run for one that has finished.
+  order: phases.prepare,
+  event(event, run) {
+    if (event.type === 'run-start') teamOf(run).postReports(run);
+    if (event.type === 'message') teamOf(run).noteHeard(run, event.message);
   },
-  async idle(run) {
-    await teamOf(run).awaitReport();
-    return run.signal.aborted ? undefined : reportsFor(run);
+  async idle(run, posted) {
+    await teamOf(run).awaitReport(posted);
+    return undefined;
   },
   finish: (run) => teamOf(run).stopAll(),
 };

@@ -1,6 +1,15 @@
 import { randomUUID } from 'node:crypto';
-import { messageOf, type AgentDefinition, type Conversation, type Run, type ToolResult } from '@troupejs/core';
+import { once } from 'node:events';
+import {
+  messageOf,
+  type AgentDefinition,
+  type Conversation,
+  type Message,
+  type Run,
+  type ToolResult,
+} from '@troupejs/core';
 import { earlierSessionSlot, type StandardTools } from '@troupejs/kit/contracts';
+import { userMessage } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 import { admitChild } from './headcount.ts';
 import { Member, type MemberFacts } from './member.ts';
@@ -16,6 +25,7 @@ class Team {
   private readonly members = new Map<string, Member>();
   private readonly inBackground = new Map<Promise<void>, AbortController>();
   private readonly inbox: { readonly member: Member; readonly text: string }[] = [];
+  private readonly inPost = new WeakMap<Message, readonly Member[]>();
 
   constructor({ id, services }: Conversation) {
     const earlier = services.find(earlierSessionSlot);
@@ -54,6 +64,7 @@ class Team {
       const filed: Promise<void> = report.then(({ text }) => {
         this.inbox.push({ member, text });
         this.inBackground.delete(filed);
+        this.postReports(run);
       });
       this.inBackground.set(filed, stopper);
       return `The subagent "${member.facts.name}" is working in the background. Its report will come by itself: go on with other work, or end your turn to wait for it.`;
@@ -63,15 +74,27 @@ class Team {
     return { content: [{ type: 'text', text }], isError };
   }
 
-  /** The reports that have come in from the background, as one text. Empty when there are none. */
-  takeReports(run: Run): string {
-    const reports = this.inbox.splice(0);
-    for (const { member } of reports) announce(run, member, 'reported');
-    return reports.map(({ text }) => text).join('\n\n');
+  /** Hands over, as one message, the reports that have come in from the background. A run that is over leaves them. */
+  postReports(run: Run): void {
+    if (this.inbox.length === 0 || run.signal.aborted) return;
+    const reports = this.inbox.map(({ text }) => text).join('\n\n');
+    const message = userMessage(`This comes from your subagents, not from the user.\n\n${reports}`, {
+      subagents: true,
+    });
+    if (run.post(message))
+      this.inPost.set(
+        message,
+        this.inbox.splice(0).map(({ member }) => member),
+      );
   }
 
-  async awaitReport(): Promise<void> {
-    if (this.inbox.length === 0 && this.inBackground.size > 0) await Promise.race(this.inBackground.keys());
+  /** A report counts as made only once it is in the history. */
+  noteHeard(run: Run, message: Message): void {
+    for (const member of this.inPost.get(message) ?? []) announce(run, member, 'reported');
+  }
+
+  async awaitReport(posted: AbortSignal): Promise<void> {
+    if (this.inBackground.size > 0) await Promise.race([...this.inBackground.keys(), once(posted, 'abort')]);
   }
 
   /** Their reports stay in the inbox for the conversation's next message. */

@@ -1,4 +1,4 @@
-import { slots, TroupeError } from '@troupejs/core';
+import { phases, slots, TroupeError } from '@troupejs/core';
 import type { Awaitable, Host, LoadResult, Middleware, Services, Vocabulary } from '@troupejs/core';
 import { instructionSourceSlot, promptCommandSourceSlot, skillSourceSlot } from '../contracts/format-services.ts';
 import type { InstructionSource, PromptCommand, SkillSource } from '../contracts/format-services.ts';
@@ -53,6 +53,7 @@ export function addFormat(host: Host, { name: format, vocabulary, ...parts }: Fo
 function refuseBlocked(format: string): Middleware {
   return {
     name: `format-${format}`,
+    order: phases.admit,
     run({ agent: { name, source, blocked } }, next) {
       if (source.format !== format || blocked === undefined) return next();
       throw new TroupeError(

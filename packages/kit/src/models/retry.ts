@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ModelError, type Middleware } from '@troupejs/core';
+import { ModelError, phases, type Middleware } from '@troupejs/core';
 import { limitsOf } from '../contracts/index.ts';
 
 const FIRST_DELAY_MS = 500;
@@ -9,7 +9,7 @@ const LONGEST_WAIT_MS = 5 * 60_000;
 /** The one layer that sends a request again. It is innermost, so that the others see only the last attempt. */
 export const retry: Middleware = {
   name: 'retry',
-  order: 100,
+  order: phases.send,
   async model(request, run, next) {
     const { retries } = limitsOf(run);
     for (let attempt = 0; ; attempt++) {

@@ -1,6 +1,6 @@
 export { objectSchema } from './object-schema.ts';
 export { agreedPath, deletes, pathIn, reads, shownPath, writes } from './path-effects.ts';
-export { perConversation } from './per-conversation.ts';
+export { perConversation, perRun } from './per-conversation.ts';
 export { wireName, withDigest } from './wire-name.ts';
 export { withinTime } from './within-time.ts';
 export { probe } from './probe.ts';

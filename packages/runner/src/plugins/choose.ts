@@ -4,6 +4,7 @@ import { TroupeError, type Environment, type Plugin, type PluginUse } from '@tro
 import type { Trust } from '@troupejs/kit/contracts';
 import { readTextFile } from '@troupejs/kit/files';
 import type { ConfigFile } from '../config/load.ts';
+import { BROUGHT } from './first-party.ts';
 import { importPlugin, locatePlugin } from './import-plugin.ts';
 
 const LARGEST_ENTRY_FILE = 16 * 1024 * 1024;
@@ -23,8 +24,7 @@ export async function choosePlugins(
   trust: Trust,
 ): Promise<{ uses: PluginUse[]; entryFiles: string[] }> {
   const entryFiles: string[] = [];
-  const pairs = atHand.map((use) => (Array.isArray(use) ? use : [use, {}]) as readonly [Plugin, unknown]);
-  const chosen = new Map<Plugin, unknown>(pairs);
+  const chosen = new Map<Plugin, unknown>(atHand.map(pairOf));
   const mentions = [
     ...wishes.files.flatMap(mentionsIn),
     ...wishes.specifiers.map((specifier): Mention => ({ specifier, setting: true })),
@@ -34,7 +34,8 @@ export async function choosePlugins(
     const allows = (summary: string, content?: unknown): boolean =>
       file?.scope !== 'project' || trust.allows({ path: file.path, summary, content });
     const options = typeof setting === 'object' ? ` with ${JSON.stringify(setting)}` : '';
-    let plugin = [...chosen.keys()].find(({ name }) => [name, `@troupejs/${name}`].includes(specifier));
+    const known = withAllBrought([...chosen.keys(), ...BROUGHT]);
+    let plugin = known.find(({ name }) => [name, `@troupejs/${name}`].includes(specifier));
     if (plugin && !allows(`${setting ? 'use' : 'switch off'} the plugin ${specifier}${options}`)) continue;
     if (!plugin) {
       if (setting === false) continue;
@@ -47,7 +48,17 @@ export async function choosePlugins(
     }
     chosen.set(plugin, setting === true ? chosen.get(plugin) || {} : setting);
   }
-  return { uses: [...chosen].filter(([, options]) => options !== false), entryFiles };
+  return { uses: [...chosen], entryFiles };
+}
+
+function withAllBrought(plugins: readonly Plugin[]): Plugin[] {
+  const all = new Set(plugins);
+  for (const { brings = [] } of all) for (const use of brings) all.add(pairOf(use)[0]);
+  return [...all];
+}
+
+function pairOf(use: PluginUse): readonly [Plugin, unknown] {
+  return (Array.isArray(use) ? use : [use, {}]) as readonly [Plugin, unknown];
 }
 
 /** Puts what these files say about plugins on record, and loads nothing. */

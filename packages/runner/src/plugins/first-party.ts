@@ -4,6 +4,7 @@ import chat from '@troupejs/chat';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
+import masking from '@troupejs/masking';
 import permissions from '@troupejs/permissions';
 import providerScript from '@troupejs/provider-script';
 import sessions from '@troupejs/sessions';
@@ -35,6 +36,9 @@ export const BUILT_IN: readonly Plugin[] = [
   toolsWorkflow,
   skills,
 ];
+
+/** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
+export const BROUGHT: readonly Plugin[] = [masking];
 
 /** Where each first-party format keeps a project's agents. */
 export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {

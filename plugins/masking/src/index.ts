@@ -1,0 +1,10 @@
+import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { masking } from './masking.ts';
+
+export default {
+  name: 'masking',
+  apiVersion: API_VERSION,
+  setup(host) {
+    host.add(slots.middleware, () => masking);
+  },
+} satisfies Plugin;
