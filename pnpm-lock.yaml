@@ -445,9 +445,6 @@ importers:
       import-meta-resolve:
         specifier: ^4.2.0
         version: 4.2.0
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -601,9 +598,6 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      jsonc-parser:
-        specifier: ^3.3.1
-        version: 3.3.1
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7

@@ -1,8 +1,8 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 declare const _default: {
   name: string;
   apiVersion: number;
-  setup(host: _troupejs_core0.Host): void;
+  setup(host: _troupejs_core.Host): void;
 };
 export {
   _default as default,

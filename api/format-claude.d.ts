@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import "@troupejs/kit/formats";
 type Dialect = 'friday' | 'claude-code';
 interface ClaudeOptions {
@@ -20,7 +20,7 @@ declare const _default: {
     };
     additionalProperties: boolean;
   };
-  setup(host: _troupejs_core0.Host, options: ClaudeOptions): void;
+  setup(host: _troupejs_core.Host, options: ClaudeOptions): void;
 };
 export {
   _default as default,

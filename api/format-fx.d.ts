@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import "@troupejs/kit/formats";
 interface FxOptions {
   readonly mods?: readonly string[];
@@ -19,7 +19,7 @@ declare const _default: {
     };
     additionalProperties: boolean;
   };
-  setup(host: _troupejs_core0.Host, options: FxOptions): void;
+  setup(host: _troupejs_core.Host, options: FxOptions): void;
 };
 export {
   _default as default,

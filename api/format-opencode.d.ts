@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import "@troupejs/kit/formats";
 interface OpenCodeOptions {
   readonly managedFolder?: string;
@@ -15,7 +15,7 @@ declare const _default: {
     };
     additionalProperties: boolean;
   };
-  setup(host: _troupejs_core0.Host, options: OpenCodeOptions): void;
+  setup(host: _troupejs_core.Host, options: OpenCodeOptions): void;
 };
 export {
   _default as default,

@@ -1,4 +1,4 @@
-import * as _troupejs_core1 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import { AgentDefinition, Catalog, CheckedCall, Conversation, Diagnostic, Effect, Environment, FileChange, Message, Origin, PluginUse, Provision, Run, RunEvent, RunOptions, Runtime, Services } from "@troupejs/core";
 type McpTransport = {
   readonly type: 'stdio';
@@ -35,7 +35,7 @@ interface McpCatalogue {
     readonly diagnostics: readonly Diagnostic[];
   }>;
 }
-declare const mcpCatalogueSlot: _troupejs_core1.Slot<McpCatalogue>;
+declare const mcpCatalogueSlot: _troupejs_core.Slot<McpCatalogue>;
 interface McpServerStatus extends Pick<McpServer, 'name' | 'origin'> {
   readonly target: string;
   readonly state: 'idle' | 'starting' | 'ready' | 'failed' | 'needs-login' | 'disabled' | 'untrusted';
@@ -45,7 +45,7 @@ interface McpServerStatus extends Pick<McpServer, 'name' | 'origin'> {
 interface McpStatus {
   list(): Promise<readonly McpServerStatus[]>;
 }
-declare const mcpStatusSlot: _troupejs_core1.Slot<McpStatus>;
+declare const mcpStatusSlot: _troupejs_core.Slot<McpStatus>;
 declare const PERMISSION_MODES: readonly ['read-only', 'ask', 'auto', 'full-access'];
 type PermissionMode = (typeof PERMISSION_MODES)[number];
 type Subject =
@@ -163,7 +163,7 @@ interface ChatCommand {
     readonly options: RunOptions;
   }): Promise<void>;
 }
-declare const chatCommandSlot: _troupejs_core1.Slot<ChatCommand>;
+declare const chatCommandSlot: _troupejs_core.Slot<ChatCommand>;
 interface Terminal {
   readonly stdin: NodeJS.ReadableStream & {
     readonly isTTY?: boolean;
@@ -197,7 +197,7 @@ interface Command {
   readonly startsRuns?: boolean;
   run(context: CommandContext): Promise<number>;
 }
-declare const commandSlot: _troupejs_core1.Slot<Command>;
+declare const commandSlot: _troupejs_core.Slot<Command>;
 interface Replacement {
   readonly old_string: string;
   readonly new_string: string;
@@ -380,11 +380,11 @@ interface LoaderFlag {
   readonly description: string;
   accept(value: string): void;
 }
-declare const loaderFlagSlot: _troupejs_core1.Slot<LoaderFlag>;
-declare const skillSourceSlot: _troupejs_core1.Slot<SkillSource>;
-declare const instructionSourceSlot: _troupejs_core1.Slot<InstructionSource>;
-declare const promptCommandSourceSlot: _troupejs_core1.Slot<PromptCommandSource>;
-declare const agentFlagSlot: _troupejs_core1.Slot<AgentFlag>;
+declare const loaderFlagSlot: _troupejs_core.Slot<LoaderFlag>;
+declare const skillSourceSlot: _troupejs_core.Slot<SkillSource>;
+declare const instructionSourceSlot: _troupejs_core.Slot<InstructionSource>;
+declare const promptCommandSourceSlot: _troupejs_core.Slot<PromptCommandSource>;
+declare const agentFlagSlot: _troupejs_core.Slot<AgentFlag>;
 interface Printer {
   text(text: string): 0;
   styled(text: string): 0;
@@ -402,19 +402,19 @@ interface PromptSection {
 interface PromptBuilder {
   sections(agent: AgentDefinition, cwd: string): Promise<readonly PromptSection[]>;
 }
-declare const promptBuilderSlot: _troupejs_core1.Slot<PromptBuilder>;
+declare const promptBuilderSlot: _troupejs_core.Slot<PromptBuilder>;
 interface OtherRuntime {
   readonly projectRoot: string;
   readonly env: Environment['env'];
   readonly plugins?: readonly PluginUse[];
   readonly trust: 'same' | 'preview';
 }
-declare const runtimeFactorySlot: _troupejs_core1.Slot<(options: OtherRuntime) => Promise<Runtime>>;
+declare const runtimeFactorySlot: _troupejs_core.Slot<(options: OtherRuntime) => Promise<Runtime>>;
 interface Configuration {
   saveModel(model: string): Promise<string>;
 }
-declare const configurationSlot: _troupejs_core1.Slot<Configuration>;
-declare const projectOpenerSlot: _troupejs_core1.Slot<(cwd: string, flags: Readonly<Record<string, unknown>>) => Promise<Runtime>>;
+declare const configurationSlot: _troupejs_core.Slot<Configuration>;
+declare const projectOpenerSlot: _troupejs_core.Slot<(cwd: string, flags: Readonly<Record<string, unknown>>) => Promise<Runtime>>;
 interface Launch {
   readonly file: string;
   readonly args: readonly string[];
@@ -424,7 +424,7 @@ interface Sandbox {
   confine(launch: Launch, run: Run): Promise<Launch>;
   isAvailable(run: Run): Promise<boolean>;
 }
-declare const sandboxSlot: _troupejs_core1.Slot<Sandbox>;
+declare const sandboxSlot: _troupejs_core.Slot<Sandbox>;
 declare function isConfined(run: Run): Promise<boolean>;
 interface Secrets {
   readonly variables?: readonly string[];
@@ -434,8 +434,8 @@ interface KeyStore {
   get(provider: string): string | undefined;
   set(provider: string, key: string): Promise<void>;
 }
-declare const secretsSlot: _troupejs_core1.Slot<Secrets>;
-declare const keyStoreSlot: _troupejs_core1.Slot<KeyStore>;
+declare const secretsSlot: _troupejs_core.Slot<Secrets>;
+declare const keyStoreSlot: _troupejs_core.Slot<KeyStore>;
 declare function secretVariables(services: Services): string[];
 declare function environmentWithoutSecrets(services: Services): Record<string, string | undefined>;
 declare function secretValues(services: Services): string[];
@@ -456,7 +456,7 @@ interface SessionStore {
   list(): Promise<readonly SessionSummary[]>;
   resume(options: RunOptions, provide: readonly Provision[]): Promise<OpenedConversation>;
 }
-declare const sessionStoreSlot: _troupejs_core1.Slot<SessionStore>;
+declare const sessionStoreSlot: _troupejs_core.Slot<SessionStore>;
 declare function openConversation(runtime: Runtime, options: RunOptions, provide?: readonly Provision[]): Promise<OpenedConversation>;
 interface EarlierSession {
   readonly created: Date;
@@ -464,7 +464,7 @@ interface EarlierSession {
   messages(conversation: string): readonly Message[];
   events(conversation: string, name: string): readonly unknown[];
 }
-declare const earlierSessionSlot: _troupejs_core1.Slot<EarlierSession>;
+declare const earlierSessionSlot: _troupejs_core.Slot<EarlierSession>;
 interface Limits {
   readonly maxTurns: number;
   readonly maxCostUsd: number;
@@ -537,8 +537,8 @@ interface Trust {
 interface TrustSource {
   requests(): readonly TrustRequest[];
 }
-declare const trustSlot: _troupejs_core1.Slot<Trust>;
-declare const trustSourceSlot: _troupejs_core1.Slot<TrustSource>;
+declare const trustSlot: _troupejs_core.Slot<Trust>;
+declare const trustSourceSlot: _troupejs_core.Slot<TrustSource>;
 declare function isTrusted(services: Services, request: TrustRequest): boolean;
 declare function surveyTrust(runtime: Runtime, {
   foresee
@@ -569,7 +569,7 @@ interface User {
   approve(request: ApprovalRequest): Promise<ApprovalAnswer>;
   answer?(questions: readonly Question[], run: Run): Promise<readonly string[] | undefined>;
 }
-declare const userSlot: _troupejs_core1.Slot<User>;
+declare const userSlot: _troupejs_core.Slot<User>;
 interface AgentDraft extends Pick<AgentDefinition, 'mode' | 'prompt' | 'promptMode' | 'model' | 'effort' | 'sampling' | 'maxTurns' | 'timeoutSeconds' | 'color' | 'skills'> {
   readonly name: string;
   readonly description: string;
@@ -599,7 +599,7 @@ interface AgentWriter {
   }[]>;
   register?(path: string, folder: string, environment: Environment): Promise<FileChange | undefined>;
 }
-declare const agentWriterSlot: _troupejs_core1.Slot<AgentWriter>;
+declare const agentWriterSlot: _troupejs_core.Slot<AgentWriter>;
 declare function effectiveMode(run: Pick<Run, 'agent' | 'parent' | 'services'> & {
   readonly root: Pick<Run, 'request'>;
 }): ModeSetting;
@@ -608,14 +608,14 @@ declare function looseness({
   editsOnly
 }: ModeSetting): number;
 declare const PROTECTED_NAMES: readonly string[];
-declare const protectedPathsSlot: _troupejs_core1.Slot<readonly string[]>;
+declare const protectedPathsSlot: _troupejs_core.Slot<readonly string[]>;
 type WebSearchQuery = StandardTools['web_search'];
 interface WebSearch {
   readonly name: string;
   serves(run: Run): boolean;
   search(query: WebSearchQuery, run: Run): Promise<string>;
 }
-declare const webSearchSlot: _troupejs_core1.Slot<WebSearch>;
+declare const webSearchSlot: _troupejs_core.Slot<WebSearch>;
 export {
   AgentDraft,
   AgentFlag,

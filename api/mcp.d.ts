@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 interface McpOptions {
   readonly searchAbove?: number;
 }
@@ -15,7 +15,7 @@ declare const _default: {
     };
     additionalProperties: boolean;
   };
-  setup(host: _troupejs_core0.Host, {
+  setup(host: _troupejs_core.Host, {
     searchAbove
   }?: McpOptions): void;
 };

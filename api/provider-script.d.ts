@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import { Provider } from "@troupejs/core";
 interface ScriptedCall {
   readonly name: string;
@@ -21,7 +21,7 @@ declare function createScriptProvider(scriptFor: (id: string) => Script | Promis
 declare const _default: {
   name: string;
   apiVersion: number;
-  setup(host: _troupejs_core0.Host): void;
+  setup(host: _troupejs_core.Host): void;
 };
 export {
   Script,

@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 interface SandboxOptions {
   readonly allowedDomains?: readonly string[];
   readonly allowWrite?: readonly string[];
@@ -8,7 +8,7 @@ declare const _default: {
   name: string;
   apiVersion: number;
   options: Readonly<Record<string, unknown>>;
-  setup(host: _troupejs_core0.Host, options: SandboxOptions): void;
+  setup(host: _troupejs_core.Host, options: SandboxOptions): void;
 };
 export {
   _default as default,

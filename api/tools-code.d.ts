@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 import "@troupejs/kit/contracts";
 interface ServerSettings {
   readonly command: readonly string[];
@@ -12,7 +12,7 @@ declare const _default: {
   name: string;
   apiVersion: number;
   options: Readonly<Record<string, unknown>>;
-  setup(host: _troupejs_core0.Host, options: CodeOptions): void;
+  setup(host: _troupejs_core.Host, options: CodeOptions): void;
 };
 export {
   _default as default,

@@ -1,4 +1,4 @@
-import * as _troupejs_core0 from "@troupejs/core";
+import * as _troupejs_core from "@troupejs/core";
 declare const SEARCH_SERVICES: readonly ['searxng', 'brave', 'tavily'];
 type SearchService = (typeof SEARCH_SERVICES)[number];
 interface WebOptions {
@@ -14,7 +14,7 @@ declare const _default: {
       searchUrl: string[];
     };
   };
-  setup(host: _troupejs_core0.Host, options: WebOptions): void;
+  setup(host: _troupejs_core.Host, options: WebOptions): void;
 };
 export {
   _default as default,

@@ -56,6 +56,8 @@ async function reportOf(declarations) {
   await bundle.close();
   const lines = output[0].code
     .replace(/\/\*\*[^]*?\*\//g, '')
+    // The bundler numbers its names for imported packages in whatever order it happens to read the files.
+    .replace(/\b(_\w+?)\d+(?=\.| from)/g, '$1')
     .replace(/^export \{ (.*) \};$/m, (_, names) => `export {\n  ${names.replaceAll(', ', ',\n  ')},\n};`)
     .split('\n');
   return `${lines.filter((line) => !/^\s*($|\/\/|private )/.test(line)).join('\n')}\n`;

@@ -2,15 +2,7 @@ import { runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/
 import { describeTrustRequest, trustSlot } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { powersOf } from '@troupejs/kit/powers';
-import { perConversation } from '@troupejs/kit/tools';
-
-const alreadySaid = perConversation(() => new Set<string>());
-
-/** Those of `lines` that this conversation has not heard yet. */
-function news(run: Run, lines: readonly string[]): string[] {
-  const said = alreadySaid(run.root.conversation);
-  return lines.filter((line) => !said.has(line) && said.add(line));
-}
+import { isNews, perConversation, warnOnce } from '@troupejs/kit/tools';
 
 function loadingProblems({ entries, diagnostics }: Catalog, run: Run): string[] {
   const agentFiles = new Set(entries.map(({ agent }) => agent.source.path));
@@ -44,9 +36,7 @@ export const warnings: Middleware = {
   name: 'warnings',
   async run(run, next) {
     const catalog = await run.services.get(runtimeSlot).agents.latest();
-    for (const message of news(run, loadingProblems(catalog, run))) {
-      run.emit({ type: 'notice', severity: 'warning', message });
-    }
+    for (const message of loadingProblems(catalog, run)) warnOnce(run, message);
     const added = run.parent ? [] : addedTools(run);
     if (added.length > 0) {
       run.emit({
@@ -61,7 +51,7 @@ export const warnings: Middleware = {
   model(request, run, next) {
     const held = run.services.find(trustSlot)?.held() ?? [];
     const lines = held.map((each) => `  - ${describeTrustRequest(each, run.services.environment)}`);
-    const skipped = news(run, lines);
+    const skipped = lines.filter((line) => isNews(run, line));
     if (skipped.length > 0) {
       const message = ['Skipped until you approve it with "troupe trust":', ...skipped].join('\n');
       run.emit({ type: 'notice', severity: 'warning', message });

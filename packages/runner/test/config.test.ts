@@ -49,7 +49,7 @@ const bomb = ['a0: &a0 [x, x]', ...Array.from({ length: 40 }, (_, n) => `a${n + 
 );
 test.each([
   ['more than 20000 values', { '.trouperc.yaml': bomb }],
-  ['"__proto__" cannot be a key', { '.trouperc.json': '{ "models": { "__proto__": "x" } }' }],
+  ['"__proto__"', { '.trouperc.json': '{ "models": { "__proto__": "x" } }' }],
   ['larger than 1024 KiB', { '.trouperc.json': ' '.repeat(2_000_000) }],
   ['is not read', { '.trouperc.JSON': {} }],
   ['is not read', { '.trouperc.ts': '' }],

@@ -72,6 +72,19 @@ test.each([
     },
     reviewer('tools: mcp__db__get, mcp__my_db__drop'),
   ],
+  [
+    'claude:reviewer gains mcp__db__drop',
+    { ...reviewer('tools: mcp__db__get, mcp__db__drop\ndisallowedTools: mcp__db__drop'), ...server('a') },
+    reviewer('tools: mcp__db__get, mcp__db__drop'),
+  ],
+  // No file of the project defines these servers, but a user's configuration may.
+  ['claude:reviewer gains mcp__own__drop', reviewer('tools: mcp__own__get'), reviewer('tools: mcp__own__drop')],
+  ['claude:reviewer gains mcp__own__*', reviewer('tools: mcp__own__get'), reviewer('tools: mcp__own')],
+  [
+    'claude:reviewer gains mcp__own__drop',
+    reviewer('disallowedTools: mcp__own__drop'),
+    reviewer('disallowedTools: []'),
+  ],
   ['claude:reviewer is new, with read', {}, reviewer('tools: Read')],
   ['The project now wants to start the MCP server "db": b', server('a'), server('b')],
   ['The project no longer sets deny shell', { '.trouperc': 'permissions: { deny: [shell] }' }, { '.trouperc': '' }],
@@ -86,6 +99,7 @@ test.each([
 
 test.each([
   ['a new spelling', reviewer('tools: Read, Grep'), reviewer('tools: [grep, read]\ncolor: red'), []],
+  ['fewer MCP tools', reviewer('tools: mcp__own'), reviewer('tools: mcp__own__get'), ['loses mcp__own__*']],
   ['a lost tool', reviewer('tools: Read, Bash'), reviewer('tools: Read'), ['loses execute']],
   [
     'a narrower pattern',

@@ -93,3 +93,20 @@ describe('agent check', () => {
     ]);
   });
 });
+
+test.each([
+  ['tools: mcp__db__drop', {}, ['db (only mcp__db__drop)']],
+  ['tools: mcp__db__drop\ndisallowedTools: mcp__db__drop', {}, []],
+  ['tools: mcp__db__drop\ndisallowedTools: mcp__db__d*', {}, []],
+  ['tools: mcp__db\ndisallowedTools: mcp__db__drop', {}, [expect.stringMatching(/^db \(except mcp__db__drop\b/)]],
+  ['tools: mcp__db', { excludeTools: ['*'] }, []],
+  ['tools: mcp__db__drop', { includeTools: ['list_*'] }, []],
+  ['tools: mcp__db\ndisallowedTools: mcp__db__list', { includeTools: ['list'] }, []],
+  ['tools: mcp__db', { excludeTools: ['drop'] }, ['db (its entry excludes drop)']],
+  ['tools: mcp__db__*_rows', { includeTools: ['list_*'] }, [expect.stringMatching(/^db \(only mcp__db__list_\*_rows/)]],
+])('explain shows the MCP reach of %j with the entry %j', async (fields, entry, shown) => {
+  const config = { mcpServers: { db: { command: 'db', ...entry } } };
+  const workspace = createWorkspace({ ...claudeAgent('a', fields), '~/.config/troupe/config.json': config });
+  const { servers } = (await command(workspace, ['agent', 'explain', 'a', '--json'])).json();
+  expect(servers.map(({ value }) => value)).toEqual(shown);
+});

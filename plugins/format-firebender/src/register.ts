@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { TroupeError, type Environment, type FileChange } from '@troupejs/core';
 import { readTextFile, resolvePath } from '@troupejs/kit/files';
-import { applyEdits, modify, parse, type ParseError } from 'jsonc-parser';
+import { parseJson, setInJson } from '@troupejs/kit/jsonc';
 
 /** Lists an agent in `firebender.json`, and leaves the rest of that file as it is. */
 export function register(agent: string, folder: string, { home }: Environment): FileChange | undefined {
@@ -10,12 +10,9 @@ export function register(agent: string, folder: string, { home }: Environment): 
   const base = isProjects ? dirname(folder) : folder;
   const path = join(base, 'firebender.json');
   const text = readTextFile(path);
-  const json = text?.trim() ? text : '{}\n';
-
-  const errors: ParseError[] = [];
-  const config: unknown = parse(json, errors, { allowTrailingComma: true });
-  const { agents } = Object(config) as { agents?: unknown };
-  if (errors.length > 0 || Array.isArray(config) || typeof config !== 'object' || !Array.isArray(agents ?? [])) {
+  const { data, problem } = parseJson(text ?? '', false);
+  const agents = data?.children?.get('agents')?.value;
+  if (problem || !Array.isArray(agents ?? [])) {
     throw new TroupeError(
       'bad-config',
       `${path} must be a JSON object whose "agents" is a list. Correct it, then try again.`,
@@ -24,13 +21,9 @@ export function register(agent: string, folder: string, { home }: Environment): 
   const listed = (agents ?? []) as unknown[];
   if (listed.some((entry) => typeof entry === 'string' && resolvePath(entry, base, home) === agent)) return undefined;
 
-  const indent = /^[ \t]+(?=")/m.exec(json)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   const entry = relative(base, agent);
-  const edits = agents
-    ? modify(json, ['agents', -1], entry, { formattingOptions })
-    : modify(json, ['agents'], [entry], { formattingOptions });
+  const after = agents ? setInJson(text ?? '', ['agents', -1], entry) : setInJson(text ?? '', ['agents'], [entry]);
   // Reading as text dropped any byte-order mark.
   const before = text === undefined ? undefined : readFileSync(path, 'utf8');
-  return { path, before, after: (before?.startsWith('\uFEFF') ? '\uFEFF' : '') + applyEdits(json, edits) };
+  return { path, before, after: (before?.startsWith('\uFEFF') ? '\uFEFF' : '') + after };
 }

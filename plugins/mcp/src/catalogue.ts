@@ -1,15 +1,10 @@
-import type { Diagnostic, Services } from '@troupejs/core';
-import { mcpCatalogueSlot, type McpCatalogue, type McpServer } from '@troupejs/kit/contracts';
+import type { Services } from '@troupejs/core';
+import type { McpCatalogue, McpServer } from '@troupejs/kit/contracts';
 import { expandVariables, FormatReader, readServer, types, type Field } from '@troupejs/kit/formats';
 import { didYouMean } from '@troupejs/kit/text';
 
 // prettier-ignore
 const SHARED_KEYS = ['type', 'command', 'args', 'env', 'environment', 'cwd', 'url', 'headers', 'oauth', 'enabled', 'disabled'];
-
-export interface Configured {
-  readonly servers: readonly McpServer[];
-  readonly diagnostics: readonly Diagnostic[];
-}
 
 /** The servers under `mcpServers` in Troupe's own configuration. */
 export function ownServers(services: Services): McpCatalogue {
@@ -43,22 +38,6 @@ function readOwnServer(reader: FormatReader, field: Field): McpServer {
     );
   }
   return { ...server, ...more, off: field.failure === undefined ? server.off : 'disabled' };
-}
-
-/** Every configuration's servers, with those of `format` first. Two formats may use the same name. */
-export async function loadConfigured(services: Services, format?: string): Promise<Configured> {
-  const catalogues = services
-    .all(mcpCatalogueSlot)
-    .toSorted((a, b) => Number(b.format === format) - Number(a.format === format));
-  const loaded = await Promise.all(catalogues.map((catalogue) => catalogue.load()));
-  return {
-    servers: loaded.flatMap((each) => firstOfEachName(each.servers)),
-    diagnostics: loaded.flatMap((each) => each.diagnostics),
-  };
-}
-
-export function firstOfEachName(servers: readonly McpServer[]): McpServer[] {
-  return servers.filter(({ name }, index) => servers.findIndex((other) => other.name === name) === index);
 }
 
 /** What a server is, whichever file defines it. */

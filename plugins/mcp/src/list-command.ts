@@ -1,14 +1,14 @@
 import { printer, type CommandContext } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
+import { configuredServers } from '@troupejs/kit/powers';
 import { oneLine, plural } from '@troupejs/kit/text';
-import { loadConfigured } from './catalogue.ts';
 import type { Pool } from './pool.ts';
 import { listStatus } from './status.ts';
 
 export async function list(context: CommandContext, pool: Pool): Promise<number> {
   const { runtime, flags, signal } = context;
   const print = printer(context);
-  const { servers: configured, diagnostics } = await loadConfigured(runtime);
+  const { servers: configured, diagnostics } = await configuredServers(runtime);
   if (flags.check) {
     const conversation = runtime.open();
     signal.addEventListener('abort', () => void conversation.close());

@@ -1,10 +1,11 @@
 import type { Services } from '@troupejs/core';
 import { maskSecrets, type McpServer, type McpServerStatus } from '@troupejs/kit/contracts';
-import { identityOf, loadConfigured } from './catalogue.ts';
+import { configuredServers } from '@troupejs/kit/powers';
+import { identityOf } from './catalogue.ts';
 import type { Pool } from './pool.ts';
 
 export async function listStatus(services: Services, pool: Pool): Promise<McpServerStatus[]> {
-  const { servers } = await loadConfigured(services);
+  const { servers } = await configuredServers(services);
   const all = [...servers, ...pool.open.map(({ server }) => server)];
   const ids = all.map(identityOf);
   return all

@@ -1,13 +1,19 @@
-import { matchesWildcard, runtimeSlot, slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
+import { runtimeSlot, slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
 import { maskSecrets, type McpServer } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { vocabularyOf } from '@troupejs/kit/powers';
-import { perConversation, wireName, withDigest } from '@troupejs/kit/tools';
-import { firstOfEachName, loadConfigured } from './catalogue.ts';
+import {
+  configuredServers,
+  isIncluded,
+  mcpNameOf,
+  McpReach,
+  serversSeenBy,
+  vocabularyOf,
+  type McpName,
+} from '@troupejs/kit/powers';
+import { warnOnce, wireName, withDigest } from '@troupejs/kit/tools';
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
 import { SEARCH_TOOL, wasFound } from './search.ts';
-import { isGranted, isGrantedByNameAlone, mayUse, nameOf, writtenName, type McpName } from './selection.ts';
 import type { RemoteTool } from './session/index.ts';
 
 interface Offer {
@@ -15,8 +21,6 @@ interface Offer {
   readonly remote: RemoteTool;
   readonly mcp: McpName;
 }
-
-const alreadySaid = perConversation(() => new Set<string>());
 
 /** Starts the servers that a run's agent can use, and gives it their tools. */
 export class ServerTools implements ToolSource {
@@ -34,12 +38,15 @@ export class ServerTools implements ToolSource {
     await unlessAborted(Promise.all(connections.map((each) => each.update())), run.signal);
     for (const connection of connections) report(run, connection);
 
+    const reach = reachOf(run);
     const offers = connections.flatMap((connection) =>
       connection.tools
         .filter(({ name }) => isIncluded(connection.server, name))
-        .map((remote) => ({ connection, remote, mcp: nameOf(run, connection.server.name, remote.name) })),
+        .map((remote) => ({ connection, remote, mcp: reach.nameOf(connection.server.name, remote.name) })),
     );
-    const granted = offers.filter((offer) => isGranted(run, offer.mcp) && !isAmbiguous(run, offer, offers));
+    const granted = offers.filter(
+      (offer) => reach.has(offer.connection.server, offer.remote.name) && !isAmbiguous(run, offer, offers),
+    );
     return granted.map((offer) => {
       const name = aliasOf(run, offer.mcp, offers);
       return { ...toTool(offer, name), unlisted: granted.length > this.searchAbove && !wasFound(run, name) };
@@ -47,22 +54,25 @@ export class ServerTools implements ToolSource {
   }
 
   private async chooseServers(run: Run): Promise<McpServer[]> {
-    const { mcp, mcpServers: inline = [], source } = run.agent;
+    const { mcp, source } = run.agent;
     if (mcp.base === 'none' && !mcp.rules.some(({ grant }) => grant)) return [];
-    const { servers: configured, diagnostics } = await loadConfigured(run.services, source.format);
-    // What is inherited is the parent's own server, and never a namesake from the child's format.
-    const inherits = mcp.base === 'inherit' || mcp.withinParent;
-    const all = [...inline, ...((inherits && run.parent && this.used.get(run.parent)) || []), ...configured];
-    const servers = firstOfEachName(all).filter(({ name, off }) => !off && mayUse(run, name));
+    const { servers: configured, diagnostics } = await configuredServers(run.services, source.format);
+    const reach = reachOf(run);
+    const seen = serversSeenBy(run.agent, configured, run.parent && this.used.get(run.parent));
+    const servers = seen.filter((server) => !server.off && reach.mayUse(server));
     // The run has already reported the errors that reading the agents came upon.
     const known = (await run.services.get(runtimeSlot).agents.latest()).diagnostics;
     for (const { severity, path = '', message } of diagnostics) {
       const matters = severity === 'error' || servers.some(({ origin }) => origin.path === path);
       const isKnown = severity === 'error' && known.some((each) => each.path === path && each.message === message);
-      if (matters && !isKnown) warn(run, `${displayPath(path, run.services.environment)}: ${message}`);
+      if (matters && !isKnown) warnOnce(run, `${displayPath(path, run.services.environment)}: ${message}`);
     }
     return servers;
   }
+}
+
+function reachOf(run: Run, agent = run.agent): McpReach {
+  return new McpReach(agent, run.services, run.parent?.tools);
 }
 
 function toTool({ connection, remote, mcp }: Offer, name: string): Tool {
@@ -79,7 +89,7 @@ function toTool({ connection, remote, mcp }: Offer, name: string): Tool {
 
 /** The name that the model calls. One that a provider would refuse, or that is not unique, ends in a digest. */
 function aliasOf(run: Run, { server, tool }: McpName, offers: readonly Offer[]): string {
-  const written = writtenName(run, server, tool);
+  const written = mcpNameOf(run.agent, run.services, server, tool);
   const local = [
     SEARCH_TOOL,
     ...run.services.all(slots.tool),
@@ -94,28 +104,26 @@ function aliasOf(run: Run, { server, tool }: McpName, offers: readonly Offer[]):
 /** A name that fits two tools grants neither, since its author meant only one. */
 function isAmbiguous(run: Run, offer: Offer, offers: readonly Offer[]): boolean {
   const namesakes = offers.filter(({ mcp }) => mcp.spelled === offer.mcp.spelled);
-  if (namesakes.length === 1 || !isGrantedByNameAlone(run, offer.mcp)) return false;
+  if (namesakes.length === 1) return false;
+  const { agent } = run;
+  const rules = agent.mcp.rules.filter((rule) => !rule.grant || rule.name !== offer.mcp.spelled);
+  const isGrantedAnyway = reachOf(run, { ...agent, mcp: { ...agent.mcp, rules } }).has(
+    offer.connection.server,
+    offer.remote.name,
+  );
+  if (isGrantedAnyway) return false;
   const names = namesakes.map(({ mcp }) => `${mcp.server}/${mcp.tool}`).join(' or ');
-  warn(run, `In ${run.agent.id}, "${offer.mcp.spelled}" could mean ${names}, so it grants neither. Rename a server.`);
+  warnOnce(
+    run,
+    `In ${run.agent.id}, "${offer.mcp.spelled}" could mean ${names}, so it grants neither. Rename a server.`,
+  );
   return true;
-}
-
-function isIncluded({ includeTools = ['*'], excludeTools = [] }: McpServer, name: string): boolean {
-  const fits = (pattern: string): boolean => matchesWildcard(pattern, name);
-  return includeTools.some(fits) && !excludeTools.some(fits);
 }
 
 function report(run: Run, { server, problem, warnings }: Connection): void {
   if (problem && server.required)
     throw new TroupeError('mcp-required', maskSecrets(run.services, `${problem} It is marked as required.`));
-  for (const message of [...(problem ? [problem] : []), ...warnings]) warn(run, message);
-}
-
-function warn(run: Run, message: string): void {
-  const said = alreadySaid(run.root.conversation);
-  if (!said.has(message))
-    run.emit({ type: 'notice', severity: 'warning', message: maskSecrets(run.services, message) });
-  said.add(message);
+  for (const message of [...(problem ? [problem] : []), ...warnings]) warnOnce(run, message);
 }
 
 /** The servers go on starting, since another conversation may be waiting for them too. */

@@ -1,6 +1,6 @@
 import { matchesWildcard, type Effect } from '@troupejs/core';
 import type { PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
-import { isBlanket } from '@troupejs/kit/powers';
+import { decidingRules, isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
 import { matchesSubject, type Scene } from './subjects.ts';
 
@@ -16,9 +16,7 @@ export function decidingRule(
     command: { text: '>', disguises: [], literals: [], hasExpansions: false },
   };
   const views = action.through === 'redirection' ? [action, asCommand] : [action];
-  const found = views.flatMap((view) =>
-    layers.flatMap((layer) => layer.findLast((rule) => applies(rule, view, scene)) ?? []),
-  );
+  const found = views.flatMap((view) => decidingRules(layers, (rule) => applies(rule, view, scene)));
   const first = (decision: PermissionRule['decision']): PermissionRule | undefined =>
     found.find((rule) => rule.decision === decision && (decision !== 'allow' || mayApprove(rule, action)));
   return first('deny') ?? first('ask') ?? first('allow');

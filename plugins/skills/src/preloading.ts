@@ -1,5 +1,6 @@
 import type { Middleware } from '@troupejs/core';
-import { pick, shelfOf, warnOnce } from './shelf.ts';
+import { warnOnce } from '@troupejs/kit/tools';
+import { pick, shelfOf } from './shelf.ts';
 import { skillTool } from './skill-tool.ts';
 
 /** Puts the skills that an agent's file names into its system prompt, whatever tools it has. */

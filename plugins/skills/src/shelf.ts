@@ -1,11 +1,10 @@
 import type { Run, Tool } from '@troupejs/core';
 import { displayPath } from '@troupejs/kit/files';
-import { perConversation, probe, reads } from '@troupejs/kit/tools';
+import { probe, reads, warnOnce } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
 import type { Skill } from './skill.ts';
 
 const shelves = new WeakMap<Run, Promise<readonly Skill[]>>();
-const warnedIn = perConversation(() => new Set<string>());
 
 /** The skills that a run's model may load. They are read once, so nothing that the run does can change them. */
 export function shelfOf(run: Run, tool: Tool): Promise<readonly Skill[]> {
@@ -32,10 +31,4 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
 export function pick(shelf: readonly Skill[], name: string): Skill | undefined {
   const isWanted = (each: string): boolean => each.toLowerCase() === name.trim().toLowerCase();
   return shelf.find((skill) => isWanted(skill.name)) ?? shelf.find((skill) => skill.aliases.some(isWanted));
-}
-
-export function warnOnce(run: Run, message: string): void {
-  const warned = warnedIn(run.root.conversation);
-  if (!warned.has(message)) run.emit({ type: 'notice', severity: 'warning', message });
-  warned.add(message);
 }

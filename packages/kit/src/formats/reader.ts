@@ -25,7 +25,7 @@ export interface ParsedDocument {
   readonly problem?: Omit<Diagnostic, 'severity' | 'path'>;
 }
 
-let json: Promise<typeof import('./json.ts')> | undefined;
+let json: Promise<typeof import('../jsonc/index.ts')> | undefined;
 
 /**
  * One reading of a format's files, and all that it found wrong. A file that is absent gives `undefined`, and one that
@@ -130,7 +130,7 @@ export class FormatReader {
   ): Promise<Field | undefined> {
     const text = options.text ?? this.tryText(place, options.maxBytes);
     if (typeof text !== 'string') return text && this.refused(place, text);
-    const { data, problem } = (await (json ??= import('./json.ts'))).parseJson(text, options.strict ?? false);
+    const { data, problem } = (await (json ??= import('../jsonc/index.ts'))).parseJson(text, options.strict ?? false);
     if (!problem) return this.field(place, data);
     const message = `${basename(place.path)} is not valid JSON: ${problem.reason}. Correct it.`;
     return this.field(place, data, [{ severity: 'error', code: 'invalid-json', line: problem.line, message }]);

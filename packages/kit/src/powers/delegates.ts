@@ -1,5 +1,5 @@
 import type { AgentDefinition, Catalog } from '@troupejs/core';
-import { isAbout, namesAgent } from './rules.ts';
+import { decidingRules, isAbout, namesAgent } from './rules.ts';
 
 /** The agents that can be delegated to, and of the built-in ones only those that this parent's format offers. */
 export function callableBy(parent: AgentDefinition, catalog: Catalog): AgentDefinition[] {
@@ -14,8 +14,10 @@ export function callableBy(parent: AgentDefinition, catalog: Catalog): AgentDefi
 
 /** Those of `callableBy` that the parent's own rules do not deny it. */
 export function delegatesOf(parent: AgentDefinition, catalog: Catalog): AgentDefinition[] {
-  const layers = (parent.permissions ?? []).map((layer) => layer.filter((r) => isAbout(r, 'delegate', 'delegate')));
-  return callableBy(parent, catalog).filter(({ id }) =>
-    layers.every((layer) => layer.findLast(({ subject }) => !subject || namesAgent(subject, id))?.decision !== 'deny'),
-  );
+  const isDenied = (id: string): boolean =>
+    decidingRules(
+      parent.permissions ?? [],
+      (rule) => isAbout(rule, 'delegate', 'delegate') && (!rule.subject || namesAgent(rule.subject, id)),
+    ).some(({ decision }) => decision === 'deny');
+  return callableBy(parent, catalog).filter(({ id }) => !isDenied(id));
 }

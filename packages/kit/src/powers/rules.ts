@@ -19,11 +19,19 @@ export function isAbout(rule: PermissionRule, tool: string, effect: PermissionRu
   return (rule.tool === undefined || matchesWildcard(rule.tool, tool)) && (rule.effect ?? effect) === effect;
 }
 
-/** Whether a layer refuses every such use of a tool, whatever the path or command. */
-export function alwaysDenies(layer: PermissionLayer, tool: Pick<Tool, 'name'>, can: Capability): boolean {
-  const decisive = layer.findLast((rule) => {
+/** The rule that decides in each layer, which is the last one that applies. A layer in which none does has no say. */
+export function decidingRules(
+  layers: readonly PermissionLayer[],
+  applies: (rule: PermissionRule) => boolean,
+): PermissionRule[] {
+  return layers.flatMap((layer) => layer.findLast(applies) ?? []);
+}
+
+/** Whether some layer refuses every such use of a tool, whatever the path or command. */
+export function alwaysDenies(layers: readonly PermissionLayer[], tool: Pick<Tool, 'name'>, can: Capability): boolean {
+  const deciding = decidingRules(layers, (rule) => {
     const coversAll = isBlanket(rule) && rule.change === undefined && rule.readOnly === undefined;
     return isAbout(rule, tool.name, can) && (coversAll || rule.decision !== 'deny');
   });
-  return decisive?.decision === 'deny';
+  return deciding.some(({ decision }) => decision === 'deny');
 }

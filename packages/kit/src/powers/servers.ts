@@ -1,50 +1,74 @@
-import { matchesWildcard, type AgentDefinition, type Services, type ToolRule } from '@troupejs/core';
-import { mcpCatalogueSlot, type McpServer } from '../contracts/index.ts';
-import { mcpNameOf } from './powers.ts';
+import type { AgentDefinition, Diagnostic, Services } from '@troupejs/core';
+import { mcpCatalogueSlot, mcpStatusSlot, type McpServer } from '../contracts/index.ts';
+import { asPattern, withoutWildcards } from './mcp-names.ts';
+import { McpReach, type McpServerFilter } from './mcp-reach.ts';
 
-export interface ServerAccess extends Pick<McpServer, 'name' | 'origin' | 'off'> {
+export interface ServerAccess extends Pick<McpServer, 'name' | 'origin' | 'off' | 'includeTools' | 'excludeTools'> {
   /** The rules that pick single tools of it. Absent when the agent has them all. */
   readonly only?: readonly string[];
   /** The rules that take single tools away from all of them. */
   readonly except?: readonly string[];
 }
 
-/** The configured MCP servers that an agent can reach, by its rules alone. It starts none. */
-export async function serversOf(agent: AgentDefinition, services: Services): Promise<ServerAccess[]> {
-  const isOwn = (format: string): number => Number(format === agent.source.format);
-  const catalogues = services.all(mcpCatalogueSlot).toSorted((a, b) => isOwn(b.format) - isOwn(a.format));
+/** Every configuration's servers, with those of `format` first. Two formats may use the same name. */
+export async function configuredServers(
+  services: Services,
+  format?: string,
+): Promise<{ readonly servers: readonly McpServer[]; readonly diagnostics: readonly Diagnostic[] }> {
+  const catalogues = services
+    .all(mcpCatalogueSlot)
+    .toSorted((a, b) => Number(b.format === format) - Number(a.format === format));
   const loaded = await Promise.all(catalogues.map((catalogue) => catalogue.load()));
-  const ours = Object.entries(services.environment.settings.mcpServers ?? {});
-  const servers: ServerAccess[] = [
-    ...(agent.mcpServers ?? []),
-    ...loaded.flatMap((each) => each.servers),
-    ...ours.map(([name, { path }]) => ({ name, origin: { path } })),
+  return {
+    servers: loaded.flatMap((each) => firstOfEachName(each.servers)),
+    diagnostics: loaded.flatMap((each) => each.diagnostics),
+  };
+}
+
+/** The server that each name means to an agent: its own, then the one that its parent uses, then the configured one. */
+export function serversSeenBy(
+  { mcp, mcpServers: inline = [] }: AgentDefinition,
+  configured: readonly McpServer[],
+  parents: readonly McpServer[] = [],
+): McpServer[] {
+  const inherits = mcp.base === 'inherit' || mcp.withinParent;
+  return firstOfEachName([...inline, ...(inherits ? parents : []), ...configured]);
+}
+
+/** An agent's reach in its usual place. A subagent is taken to have a parent with every tool. */
+export function mcpReachOf(agent: AgentDefinition, services: Services): McpReach {
+  return new McpReach(agent, services, agent.mode === 'subagent' ? 'all' : undefined);
+}
+
+/** The configured MCP servers that an agent can reach. It starts none, and without a plugin to start them all are `off`. */
+export async function serversOf(agent: AgentDefinition, services: Services): Promise<ServerAccess[]> {
+  const { servers } = await configuredServers(services, agent.source.format);
+  const reach = mcpReachOf(agent, services);
+  const canStart = services.find(mcpStatusSlot) !== undefined;
+  return serversSeenBy(agent, servers)
+    .filter((server) => reach.mayUse(server))
+    .map(({ name, origin, off, includeTools, excludeTools }) => ({
+      name,
+      origin,
+      off: canStart ? off : 'disabled',
+      includeTools,
+      excludeTools,
+      ...singledOut(reach, { name, includeTools, excludeTools }),
+    }));
+}
+
+function singledOut(reach: McpReach, server: McpServerFilter): Pick<ServerAccess, 'only' | 'except'> {
+  const whole = { name: server.name };
+  const namesOf = (tools: readonly string[]): string[] => [
+    ...new Set(tools.map((tool) => asPattern(reach.nameOf(server.name, tool).spelled))),
   ];
-
-  return servers.flatMap(({ name, origin, off }, index) => {
-    if (servers.findIndex((other) => other.name === name) < index) return [];
-    const written = mcpNameOf(agent, services, name);
-    const prefixes = [written, plainMcpName(written)];
-    const rules = agent.mcp.rules.filter((rule) => matchesWildcard(rule.server ?? '*', name));
-    const coversAll = (rule: ToolRule): boolean =>
-      prefixes.some((prefix) => matchesWildcard(rule.name ?? '*', `${prefix}\u{fffd}`));
-    const isAboutIt = (pattern: string): boolean => prefixes.some((prefix) => mayStartWith(pattern, prefix));
-    const last = rules.findLastIndex(coversAll);
-    const singles = (grant: boolean): string[] =>
-      rules
-        .slice(last + 1)
-        .flatMap((rule) => (rule.grant === grant && rule.name && isAboutIt(rule.name) ? rule.name : []));
-    if (rules[last]?.grant ?? agent.mcp.base !== 'none') return { name, origin, off, except: singles(false) };
-    return singles(true).length > 0 ? { name, origin, off, only: singles(true) } : [];
-  });
+  const examples = reach.examples(whole);
+  if (reach.has(whole, withoutWildcards('*')))
+    return { except: namesOf(examples.filter((tool) => !reach.has(whole, tool))) };
+  const held = examples.filter((tool) => reach.has(server, tool));
+  return { only: namesOf(held.length > 0 ? held : reach.examples(server).filter((tool) => reach.has(server, tool))) };
 }
 
-/** Formats replace unusual characters with `_`, and a rule may spell a name either way. */
-export function plainMcpName(name: string): string {
-  return name.replace(/[^\w-]/g, '_');
-}
-
-function mayStartWith(pattern: string, prefix: string): boolean {
-  const [literal = ''] = pattern.split(/[*?]/);
-  return literal.startsWith(prefix) || (literal !== pattern && prefix.startsWith(literal));
+function firstOfEachName(servers: readonly McpServer[]): McpServer[] {
+  return servers.filter(({ name }, index) => servers.findIndex((other) => other.name === name) === index);
 }

@@ -4,3 +4,4 @@ export { perConversation, perRun } from './per-conversation.ts';
 export { wireName, withDigest } from './wire-name.ts';
 export { withinTime } from './within-time.ts';
 export { probe } from './probe.ts';
+export { isNews, warnOnce } from './warn-once.ts';

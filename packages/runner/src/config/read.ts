@@ -24,9 +24,16 @@ export async function parseConfig(path: string, text: string): Promise<Config> {
  */
 async function load(path: string, text: string): Promise<unknown> {
   const extension = extname(path) || 'noExt';
-  if (extension.startsWith('.json')) return (await import('./json.ts')).parseJson(text);
+  if (extension.startsWith('.json')) return loadJson(text);
   const { defaultLoaders } = await import('cosmiconfig');
   return defaultLoaders[extension as keyof typeof defaultLoaders](path, text);
+}
+
+async function loadJson(text: string): Promise<unknown> {
+  const { data, problem } = (await import('@troupejs/kit/jsonc')).parseJson(text, false);
+  if (!problem) return data?.value;
+  if (problem.line === undefined) throw new Error(`${problem.reason}.`);
+  throw new Error(`It is not valid JSON at line ${problem.line} (${problem.reason}). Correct it.`);
 }
 
 /** YAML aliases can make a small file stand for billions of values, so they are counted as they are copied. */

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { TroupeError, type Environment } from '@troupejs/core';
 import { readTextFile, troupeFolder, writeAtomically } from '@troupejs/kit/files';
-import { applyEdits, modify } from 'jsonc-parser';
+import { setInJson } from '@troupejs/kit/jsonc';
 import { findConfigFile, USER_FILES } from './find.ts';
 import { parseConfig } from './read.ts';
 
@@ -18,18 +18,11 @@ export async function saveModel(model: string, place: Omit<Environment, 'setting
 
   const before = readTextFile(path) ?? '';
   const isJson = path.endsWith('.json') || before.trimStart().startsWith('{');
-  const after = isJson ? inJson(before, model) : inYaml(before, model);
+  const after = isJson ? setInJson(before, ['model'], model, { insert: true }) : inYaml(before, model);
   const wanted = { ...(await parseConfig(path, before)), model };
   if (!isDeepStrictEqual(await parseConfig(path, after).catch(() => undefined), wanted)) throw refusal;
   await writeAtomically(path, after);
   return path;
-}
-
-function inJson(text: string, model: string): string {
-  const base = text.trim() ? text : '{}\n';
-  const indent = /^[ \t]+(?=")/m.exec(base)?.[0] ?? '  ';
-  const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
-  return applyEdits(base, modify(base, ['model'], model, { formattingOptions, getInsertionIndex: () => 0 }));
 }
 
 function inYaml(text: string, model: string): string {

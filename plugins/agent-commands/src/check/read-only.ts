@@ -1,5 +1,14 @@
 import { capabilitiesOf, type AgentDefinition, type Catalog, type Diagnostic, type Runtime } from '@troupejs/core';
-import { asChildOf, asItRuns, capabilitiesWith, delegatesOf, powersOf } from '@troupejs/kit/powers';
+import {
+  asChildOf,
+  asItRuns,
+  capabilitiesWith,
+  decidingRules,
+  delegatesOf,
+  isAbout,
+  isBlanket,
+  powersOf,
+} from '@troupejs/kit/powers';
 
 const CLAIM =
   /\bread[- ]only (agent|mode|review|access)|\b(is|are|strictly|stay|remain) read[- ]only\b|^read[- ]only\b/i;
@@ -34,11 +43,6 @@ export function looksReadOnly(found: AgentDefinition, catalog: Catalog, runtime:
 
 /** Whether commands that no rule names are refused, or always put to the user. */
 function limitsCommands({ permissions = [] }: AgentDefinition): boolean {
-  return permissions.some((layer) => {
-    const fallback = layer.findLast(({ tool = 'shell', effect = 'execute', subject }) => {
-      const coversAll = subject === undefined || (subject.type === 'wildcard' && subject.pattern === '*');
-      return coversAll && effect === 'execute' && ['shell', '*'].includes(tool);
-    });
-    return fallback?.decision === 'deny' || fallback?.decision === 'ask';
-  });
+  const fallbacks = decidingRules(permissions, (rule) => isBlanket(rule) && isAbout(rule, 'shell', 'execute'));
+  return fallbacks.some(({ decision }) => decision === 'deny' || decision === 'ask');
 }

@@ -1,7 +1,8 @@
 import { capabilitiesOf, type AgentDefinition, type Tool } from '@troupejs/core';
 import { looseness } from '@troupejs/kit/contracts';
-import { asItRuns, modeOf, powersOf, serversOf, type Powers, type ServerAccess } from '@troupejs/kit/powers';
+import { asItRuns, modeOf, powersOf, type Powers } from '@troupejs/kit/powers';
 import { reachOf, type Reach } from './reach.ts';
+import { serversBeyond } from './servers.ts';
 import { inWords, missingFrom, type Change, type Side } from './side.ts';
 import { compareVerdicts } from './verdicts.ts';
 
@@ -10,18 +11,17 @@ type Finding = Omit<Change, 'direction'>;
 interface Survey extends Powers {
   readonly catalog: Side['catalog'];
   readonly reach: Reach;
-  readonly servers: readonly ServerAccess[];
 }
 
 const ANY_MCP_TOOL: Tool = { name: 'mcp', description: '', parameters: {}, can: ['mcp'], run: () => '' };
 
 /** Every way in which `after` can do more or less than `before`. The two may be of different formats. */
 export async function compareAgents(before: Side, after: Side): Promise<Change[]> {
-  const [old, now] = [await survey(before), await survey(after)];
+  const [old, now] = [survey(before), survey(after)];
   const shared = now.tools.filter(({ name }) => old.tools.some((tool) => tool.name === name));
   const mcp = old.can.includes('mcp') && now.can.includes('mcp') ? [ANY_MCP_TOOL] : [];
-  const gains = surplus(now, old, 'gains');
-  const losses = surplus(old, now, 'loses');
+  const gains = surplus(now, old, 'gains', await serversBeyond(after, before, old.can));
+  const losses = surplus(old, now, 'loses', await serversBeyond(before, after, now.can));
   return [
     ...gains.map((finding): Change => ({ ...finding, direction: 'wider' })),
     ...losses.map((finding): Change => ({ ...finding, direction: 'narrower' })),
@@ -30,15 +30,14 @@ export async function compareAgents(before: Side, after: Side): Promise<Change[]
   ];
 }
 
-async function survey(side: Side): Promise<Survey> {
+function survey(side: Side): Survey {
   const { agent, catalog, runtime } = side;
   const powers = powersOf(agent, runtime);
-  const servers = (await serversOf(asItRuns(agent), runtime)).filter(({ off }) => off !== 'disabled');
-  return { ...powers, catalog, reach: reachOf(side, powers), servers };
+  return { ...powers, catalog, reach: reachOf(side, powers) };
 }
 
 /** What one side has and the other lacks. */
-function surplus(mine: Survey, theirs: Survey, verb: 'gains' | 'loses'): Finding[] {
+function surplus(mine: Survey, theirs: Survey, verb: 'gains' | 'loses', servers: readonly string[]): Finding[] {
   const can = missingFrom(theirs.can, mine.can).sort();
   const [reach, otherReach] = [mine.reach, theirs.reach];
   const through = [...reach.through].filter(([each]) => !theirs.can.includes(each) && !otherReach.through.has(each));
@@ -71,7 +70,7 @@ function surplus(mine: Survey, theirs: Survey, verb: 'gains' | 'loses'): Finding
       const added = namesOf(tools.filter((tool) => others.includes(tool)));
       return finding('tool', `${verb} the use of`, added.length > 0 ? [name] : [], added);
     }),
-    ...finding('server', verb, serversBeyond(mine, theirs), ['mcp']),
+    ...finding('server', verb, servers, ['mcp']),
     ...finding('delegation', verb, routes, ['delegate']),
     ...finding('delegate', verb === 'gains' ? 'can now call' : 'can no longer call', delegates, ['delegate']),
   ];
@@ -84,15 +83,6 @@ function toolsBeyond(mine: Powers, theirs: Powers): Tool[] {
       !theirs.tools.some(({ name }) => name === tool.name) &&
       capabilitiesOf(tool).some((can) => mine.can.includes(can)),
   );
-}
-
-function serversBeyond(mine: Survey, theirs: Survey): string[] {
-  return mine.servers.flatMap(({ name, only, except = [] }) => {
-    const same = theirs.servers.find((server) => server.name === name);
-    if (!same) return `the MCP server ${name}`;
-    if (same.only) return only ? missingFrom(same.only, only) : `every tool of the MCP server ${name}`;
-    return only ? [] : missingFrom(except, same.except ?? []);
-  });
 }
 
 function compareSafeguards(before: Side, after: Side): Change[] {

@@ -8,7 +8,7 @@ import {
 } from '@troupejs/core';
 import { mcpCatalogueSlot, printer, type CommandContext, type McpServer } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { serversOf } from '@troupejs/kit/powers';
+import { configuredServers } from '@troupejs/kit/powers';
 import { applyChanges, planFiles } from '../write/changes.ts';
 import { rehearse } from '../write/rehearsal.ts';
 import { findWriter } from '../write/writers.ts';
@@ -117,11 +117,13 @@ async function convertOne(
 
 /** The rehearsal's project is empty, so it is told which servers the real one has. It never starts any. */
 async function knownServers(real: Runtime, [agent]: readonly AgentDefinition[]): Promise<Plugin> {
-  const everything = agent && { ...agent, mcpServers: [], mcp: { base: 'all', rules: [] } as const };
-  const servers = (everything ? await serversOf(everything, real) : []).map(({ name, origin }): McpServer => ({
+  const { servers: configured } = await configuredServers(real, agent?.source.format);
+  const servers = configured.map(({ name, origin, off, includeTools, excludeTools }): McpServer => ({
     name,
     origin,
-    off: 'untrusted',
+    includeTools,
+    excludeTools,
+    off: off ?? 'untrusted',
     transport: { type: 'stdio', command: '' },
   }));
   const catalogue = { format: 'known', load: async () => ({ servers, diagnostics: [] }) };

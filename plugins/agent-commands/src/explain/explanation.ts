@@ -1,8 +1,8 @@
 import { messageOf, resolveTools, slots } from '@troupejs/core';
 import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Runtime } from '@troupejs/core';
-import { promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
+import { mcpStatusSlot, promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { asChildOf, asItRuns, delegatesOf, modeOf, powersOf, serversOf } from '@troupejs/kit/powers';
+import { asChildOf, asItRuns, delegatesOf, modeOf, powersOf, serversOf, type ServerAccess } from '@troupejs/kit/powers';
 import { withShortPath } from '../places.ts';
 
 /** A value, with the line or the default that supplied it. */
@@ -47,7 +47,8 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
   });
   const field = (key: string, value: string): Traced => traced(value, agent.origins?.[key]);
 
-  const { offered, tools, can } = powersOf(found, runtime);
+  const { offered, tools, can: granted } = powersOf(found, runtime);
+  const can = granted.filter((each) => each !== 'mcp' || runtime.find(mcpStatusSlot));
   const parent = { agent, tools, depth: agent.mode === 'subagent' ? 1 : 0 };
   const children = tools.some((tool) => tool.name === 'delegate') ? delegatesOf(agent, catalog) : [];
   const setting = modeOf(found, runtime);
@@ -74,9 +75,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
     rules: distinctRules(agent).map(({ decision, text, origin }) =>
       traced(`${DECISIONS[decision]} ${text.replace(/: (allow|ask|deny)$/, '')}`, origin),
     ),
-    servers: (await serversOf(agent, runtime)).map(({ name: server, only, off, origin }) =>
-      traced(`${server}${only ? ` (only ${only.join(', ')})` : ''}${off ? ` [${off}]` : ''}`, origin),
-    ),
+    servers: (await serversOf(agent, runtime)).map((server) => traced(describeServer(server), server.origin)),
     skills: (agent.skills ?? []).map((skill) => field('skills', skill)),
     automation: (agent.automation ?? []).map(({ when, command }) => field('automation', `${when}: ${command}`)),
     delegates: children.map((child) => {
@@ -90,6 +89,17 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
       source: from.startsWith('/') ? displayPath(from, environment) : from,
     })),
   };
+}
+
+function describeServer({ name, only, except, includeTools, excludeTools, off }: ServerAccess): string {
+  const limits = [
+    ['only', only],
+    ['except', except],
+    ['its entry includes only', includeTools],
+    ['its entry excludes', excludeTools],
+  ] as const;
+  const notes = limits.flatMap(([lead, tools]) => (tools?.length ? `${lead} ${tools.join(', ')}` : []));
+  return `${name}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}${off ? ` [${off}]` : ''}`;
 }
 
 /** One written rule may stand for several, such as one for reading and one for writing. */

@@ -1,7 +1,7 @@
 import { messageOf, TroupeError } from '@troupejs/core';
 import { maskSecrets, printer, type CommandContext, type McpServer } from '@troupejs/kit/contracts';
 import { oneLine, plainText, plural } from '@troupejs/kit/text';
-import { loadConfigured } from '../catalogue.ts';
+import { configuredServers } from '@troupejs/kit/powers';
 import type { Connection } from '../connection.ts';
 import type { Pool } from '../pool.ts';
 import { Authorizer } from './authorizer.ts';
@@ -42,7 +42,7 @@ export async function login(context: CommandContext, pool: Pool): Promise<number
 }
 
 async function findServer({ runtime, args: [name] }: CommandContext): Promise<McpServer> {
-  const [{ servers }, { entries }] = await Promise.all([loadConfigured(runtime), runtime.agents.load()]);
+  const [{ servers }, { entries }] = await Promise.all([configuredServers(runtime), runtime.agents.load()]);
   const all = [...servers, ...entries.flatMap((entry) => (entry.status === 'loaded' && entry.agent.mcpServers) || [])];
   const named = all.filter((each) => each.name === name);
   const server = named.find(({ off, transport }) => !off && transport.type !== 'stdio') ?? named[0];

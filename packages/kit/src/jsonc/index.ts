@@ -1,0 +1,2 @@
+export { parseJson, type ParsedJson } from './parse.ts';
+export { setInJson } from './set.ts';
