@@ -1,8 +1,8 @@
 import { matchesKey, type KeyId } from '@earendil-works/pi-tui';
 import type { Chat } from './chat.ts';
 import { stepAgent } from './commands/agents.ts';
-import { showSubagents } from './commands/subagents.ts';
 import { editorLines } from './input/editor.ts';
+import { chatCommands } from './input/slash.ts';
 import { SPIN_MS } from './terminal/layout.ts';
 import type { View } from './terminal/screen.ts';
 import { progress, statusLine, tabBar } from './views/footer.ts';
@@ -49,7 +49,8 @@ export class ChatView implements View {
     if (dialogs.prompts.current) return dialogs.prompts.handleInput(key);
     if (is('ctrl+n')) return chat.showNextTab();
     if (is('ctrl+l')) return screen.clear();
-    if (is('ctrl+t')) return void chat.attempt(() => showSubagents(chat));
+    const bound = chatCommands(chat.runtime).find((command) => command.key && is(command.key as KeyId));
+    if (bound) return void chat.attempt(() => chat.perform(bound));
     if (is('ctrl+o')) {
       return void dialogs.page({ transcript: tab.transcript, title: () => chat.theme.bold('The whole conversation') });
     }

@@ -1,13 +1,15 @@
 import { once } from 'node:events';
-import { messageOf, type AgentDefinition, type Awaitable, type RunOptions, type Runtime } from '@troupejs/core';
-import { sessionStoreSlot } from '@troupejs/kit/contracts';
-import { ChatView } from './chat-view.ts';
-import { runCommand } from './commands/index.ts';
+import { messageOf, TroupeError } from '@troupejs/core';
+import type { AgentDefinition, Awaitable, Conversation, RunOptions, Runtime } from '@troupejs/core';
+import { sessionStoreSlot, type ChatCommand, type OpenChat } from '@troupejs/kit/contracts';
+import { didYouMean } from '@troupejs/kit/text';
 import { AgentWatcher } from './conversation/agent-watcher.ts';
+import { primaryAgent } from './conversation/agents.ts';
 import { Tab } from './conversation/tab.ts';
 import { Composer } from './input/composer.ts';
+import { findCommand, listCommands, parseCommand } from './input/slash.ts';
 import { Dialogs } from './prompts/dialogs.ts';
-import type { Screen } from './terminal/screen.ts';
+import type { Screen, View } from './terminal/screen.ts';
 import { createTheme, type Theme } from './terminal/theme.ts';
 import { heading } from './views/blocks.ts';
 import { nameOf } from './views/tree.ts';
@@ -19,7 +21,7 @@ const RECAP_BLOCKS = 4;
 const MOST_BLOCKS = 1000;
 
 /** The open conversations, one of which is in front. */
-export class Chat {
+export class Chat implements OpenChat {
   readonly theme: Theme;
   readonly dialogs: Dialogs;
   readonly composer: Composer;
@@ -39,7 +41,7 @@ export class Chat {
   ) {
     this.theme = createTheme(runtime);
     this.dialogs = new Dialogs(screen, this.theme, this.leaving.signal);
-    this.composer = new Composer(this, (text) => this.submit(text));
+    this.composer = new Composer(this, (text) => this.send(text));
     this.watcher = new AgentWatcher(runtime);
   }
 
@@ -47,15 +49,23 @@ export class Chat {
     return this.tabs[this.front] as Tab;
   }
 
+  get conversation(): Conversation {
+    return this.tab.conversation;
+  }
+
+  get isBusy(): boolean {
+    return this.tab.turn !== undefined;
+  }
+
   /** Resolves, once the user has left, to a last line for them. */
-  async run(prompt: string, signal: AbortSignal): Promise<string> {
+  async run(view: View, prompt: string, signal: AbortSignal): Promise<string> {
     this.tabs.push(await Tab.open(this, this.flags));
     this.screen.print(banner(await this.runtime.agents.latest(), this.runtime.environment, this.theme));
-    this.screen.show(new ChatView(this));
+    this.screen.show(view);
     this.watcher.follow(this.tab);
     this.flush();
     await this.attempt(() => this.composer.loadHistory());
-    if (prompt.trim()) this.submit(prompt.trim());
+    if (prompt.trim()) this.send(prompt.trim());
 
     const ended = AbortSignal.any([signal, this.leaving.signal]);
     if (!ended.aborted) await once(ended, 'abort');
@@ -100,16 +110,43 @@ export class Chat {
     this.watcher.follow(this.tab);
   }
 
+  async switchAgent(name: string): Promise<void> {
+    const agent = primaryAgent(await this.runtime.agents.load(), name);
+    this.useAgent(agent);
+    this.tab.transcript.tell('info', `${agent.name} (${agent.id}) answers from the next message.`);
+  }
+
+  setDraft(text: string): void {
+    this.composer.restore(text);
+  }
+
+  perform(command: ChatCommand, argument = ''): Promise<void> {
+    return command.run({
+      runtime: this.runtime,
+      dialog: this.dialogs,
+      argument,
+      options: this.tab.choices,
+      chat: this,
+    });
+  }
+
   async addTab(options: RunOptions): Promise<void> {
     this.showTab(this.tabs.push(await Tab.open(this, options)) - 1);
   }
 
   /** The conversation in front is closed only once its successor has opened. */
-  async replaceTab(options: RunOptions): Promise<void> {
+  async switchConversation({ resume, draft }: { resume?: string; draft?: string }): Promise<boolean> {
+    const { choices } = this.tab;
+    const { agent: _, ...flags } = this.flags;
+    const options: RunOptions = resume
+      ? { ...flags, permissions: choices.permissions ?? {}, resume: resume === 'last' || resume }
+      : { ...choices, resume: undefined };
     const [old] = this.tabs.splice(this.front, 1, await Tab.open(this, options));
     this.screen.clear();
     this.showTab(this.front);
+    if (draft !== undefined) this.setDraft(draft);
     await old?.close();
+    return true;
   }
 
   async closeTab(): Promise<void> {
@@ -134,9 +171,28 @@ export class Chat {
     this.flush();
   }
 
-  private submit(text: string): void {
+  send(text: string): void {
     this.inOrder(async () => {
-      if (!(await runCommand(this, text))) this.tab.send({ typed: text, request: this.composer.requestFor(text) });
+      const { name, argument = '' } = parseCommand(text) ?? {};
+      if (name === undefined) return this.tab.send({ typed: text, request: this.composer.requestFor(text) });
+      const command = findCommand(this.runtime, name);
+      return command ? this.perform(command, argument) : this.sendPrompt(name, argument);
     });
+  }
+
+  private async sendPrompt(name: string, argument: string): Promise<void> {
+    const { commands } = await listCommands(this.runtime);
+    const found = commands.find((each) => each.name === name);
+    if (!found || !('prompt' in found)) {
+      const names = commands.map((each) => `/${each.name}`);
+      throw new TroupeError('usage', `There is no command /${name}.${didYouMean(`/${name}`, names)} See /help.`);
+    }
+    const { agent, model } = found.prompt;
+    const text = await found.prompt.text();
+    const hasPlace = text.includes('$ARGUMENTS');
+    const prompt = hasPlace ? text.replaceAll('$ARGUMENTS', () => argument) : `${text}\n\n${argument}`.trim();
+    const request = { ...this.composer.requestFor(prompt, argument), ...(agent && { agent }), ...(model && { model }) };
+    if (agent) this.tab.transcript.tell('info', `/${name} runs as ${agent}, as its definition says.`);
+    this.tab.send({ typed: `/${name} ${argument}`.trim(), request });
   }
 }

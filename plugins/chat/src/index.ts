@@ -1,5 +1,6 @@
 import { API_VERSION, type Plugin } from '@troupejs/core';
-import { commandSlot } from '@troupejs/kit/contracts';
+import { chatCommandSlot, commandSlot } from '@troupejs/kit/contracts';
+import { ownCommands } from './commands/index.ts';
 
 export default {
   name: 'chat',
@@ -15,5 +16,6 @@ export default {
         return (await import('./start.ts')).start(context);
       },
     }));
+    for (const command of ownCommands) host.add(chatCommandSlot, () => command);
   },
 } satisfies Plugin;

@@ -1,4 +1,5 @@
 import { projectOpenerSlot, type CommandContext } from '@troupejs/kit/contracts';
+import { ChatView } from './chat-view.ts';
 import { Chat } from './chat.ts';
 import { Dialogs } from './prompts/dialogs.ts';
 import { Screen } from './terminal/screen.ts';
@@ -31,7 +32,8 @@ export async function start(context: CommandContext): Promise<number> {
       if (chosen.isSaved) await reload();
       else flags = { ...flags, model: chosen.model };
     }
-    farewell = await new Chat(runtime, screen, flags).run(args.join(' '), signal);
+    const chat = new Chat(runtime, screen, flags);
+    farewell = await chat.run(new ChatView(chat), args.join(' '), signal);
     return signal.aborted ? 130 : 0;
   } finally {
     await screen.close();

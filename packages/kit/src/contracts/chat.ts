@@ -1,4 +1,4 @@
-import { defineSlot, type FileChange, type RunOptions, type Runtime } from '@troupejs/core';
+import { defineSlot, type Conversation, type FileChange, type RunOptions, type Runtime } from '@troupejs/core';
 
 export interface Choice<Value extends string = string> {
   readonly value: Value;
@@ -19,17 +19,47 @@ export interface Dialog {
   say(text: string): void;
 }
 
-/** What `/NAME ARGUMENT` does in the chat. A `TroupeError` is shown as one message, and the chat goes on. */
+/** The chat, as far as a command may see and direct it. All of it is about the conversation in front. */
+export interface OpenChat {
+  readonly conversation: Conversation;
+  /** Whether an agent is at work in it. */
+  readonly isBusy: boolean;
+  /** Sends a message as if the user had typed it. */
+  send(text: string): void;
+  /** Puts text in the editor, for the user to change or send. */
+  setDraft(text: string): void;
+  /** The agent of this name or id answers from the next message. */
+  switchAgent(name: string): Promise<void>;
+  /**
+   * Closes this conversation, and goes on with the saved one of that id or, without `resume`, with a new one.
+   * The user is asked first if that would end any work. `false` when they decline.
+   */
+  switchConversation(next: { readonly resume?: string; readonly draft?: string }): Promise<boolean>;
+}
+
+export interface ChatCommandContext {
+  readonly runtime: Runtime;
+  readonly dialog: Dialog;
+  readonly argument: string;
+  /** What the next message would be sent with. */
+  readonly options: RunOptions;
+  /** Absent when a program runs the command with no chat. */
+  readonly chat?: OpenChat;
+}
+
+/**
+ * What `/NAME ARGUMENT` does in the chat. A `TroupeError` is shown as one message, and the chat goes on.
+ * Of two commands with one name, the one added last is used.
+ */
 export interface ChatCommand {
   readonly name: string;
+  readonly aliases?: readonly string[];
   readonly summary: string;
-  run(context: {
-    readonly runtime: Runtime;
-    readonly dialog: Dialog;
-    readonly argument: string;
-    /** What the next message would be sent with. */
-    readonly options: RunOptions;
-  }): Promise<void>;
+  /** A key that also runs it, such as `ctrl+t`. `escape escape` is Esc twice while nothing runs. */
+  readonly key?: string;
+  /** The arguments to suggest after its name. */
+  complete?(runtime: Runtime): Promise<readonly Choice[]>;
+  run(context: ChatCommandContext): Promise<void>;
 }
 
 export const chatCommandSlot = defineSlot<ChatCommand>('chatCommand');

@@ -1,24 +1,17 @@
 import type { AgentDefinition, Catalog } from '@troupejs/core';
-import { chatCommandSlot } from '@troupejs/kit/contracts';
 import type { Chat } from '../chat.ts';
-import { groupOf, primaryAgent, shortName, visibleAgents } from '../conversation/agents.ts';
+import { groupOf, shortName, visibleAgents } from '../conversation/agents.ts';
 import { mentionOf } from '../input/mentions.ts';
+import { findCommand } from '../input/slash.ts';
 import type { Item } from '../prompts/menu.ts';
 import { dotted } from '../terminal/layout.ts';
 import type { Theme } from '../terminal/theme.ts';
-import type { SlashCommand } from './command.ts';
 
 const MANAGING = { 'create-agent': 'Create an agent…', 'update-agent': 'Update an agent…' };
 
-export const agentCommands: readonly SlashCommand[] = [
-  {
-    name: 'agent',
-    summary: 'Switch to the agent NAME, or pick one',
-    run: async (chat, name) =>
-      name ? switchTo(chat, primaryAgent(await chat.runtime.agents.load(), name)) : pickAgent(chat),
-  },
-  { name: 'agents', summary: 'List, create and update agents', run: pickAgent },
-];
+export function chooseAgent(chat: Chat, name: string): Promise<void> {
+  return name ? chat.switchAgent(name) : pickAgent(chat);
+}
 
 /** Goes round Troupe's default, the user's agents, and then the formats' modes. */
 export async function stepAgent(chat: Chat): Promise<void> {
@@ -39,20 +32,20 @@ export function agentItems(agents: readonly AgentDefinition[], theme: Theme): It
   }));
 }
 
-async function pickAgent(chat: Chat): Promise<void> {
+export async function pickAgent(chat: Chat): Promise<void> {
   const { runtime, dialogs, tab, theme } = chat;
   const catalog = await runtime.agents.load();
   const managers = Object.entries(MANAGING).flatMap(([name, label]) => {
-    const command = runtime.all(chatCommandSlot).find((each) => each.name === name);
+    const command = findCommand(runtime, name);
     return command ? { value: `/${name}`, label, group: 'Manage', command } : [];
   });
   const items = [...managers, ...agentItems(visibleAgents(catalog), theme), ...brokenItems(catalog, theme)];
   const picked = await dialogs.choose('Agents', items, { initial: tab.agent.id });
   if (picked === undefined) return;
   const manager = managers.find(({ value }) => value === picked);
-  if (manager) return manager.command.run({ runtime, dialog: dialogs, argument: '', options: tab.choices });
+  if (manager) return chat.perform(manager.command);
   const agent = catalog.find(picked);
-  if (agent.mode !== 'subagent') return switchTo(chat, agent);
+  if (agent.mode !== 'subagent') return chat.switchAgent(agent.id);
   chat.composer.editor.insertTextAtCursor(`${mentionOf(theme.line(shortName(agent, catalog)))} `);
 }
 
@@ -62,9 +55,4 @@ function brokenItems({ entries }: Catalog, theme: Theme): Item[] {
       ? { value: agent.id, label: agent.name, hint: agent.rejected, group: 'Did not load', paint: theme.red }
       : [],
   );
-}
-
-function switchTo(chat: Chat, agent: AgentDefinition): void {
-  chat.useAgent(agent);
-  chat.tab.transcript.tell('info', `${agent.name} (${agent.id}) answers from the next message.`);
 }

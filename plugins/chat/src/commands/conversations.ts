@@ -4,25 +4,24 @@ import type { Chat } from '../chat.ts';
 import { visibleAgents } from '../conversation/agents.ts';
 import { dotted } from '../terminal/layout.ts';
 import { agentItems } from './agents.ts';
-import type { SlashCommand } from './command.ts';
 
-export const conversationCommands: readonly SlashCommand[] = [
-  { name: 'launch', summary: 'Start the profile or agent NAME beside this conversation', run: launch },
-  { name: 'close', summary: 'Close this conversation', run: (chat) => chat.closeTab() },
-  { name: 'resume', summary: 'Go on with a saved conversation', run: resume },
-  {
-    name: 'compact',
-    summary: 'Summarise the conversation, keeping what you name',
-    run: ({ tab }, focus) => tab.send({ typed: `/compact ${focus}`.trim(), request: { prompt: focus, compact: true } }),
-  },
-  {
-    name: 'clear',
-    summary: 'Start a new conversation with the same choices',
-    run: (chat) => chat.replaceTab({ ...chat.tab.choices, resume: undefined }),
-  },
-];
+export function clear(chat: Chat): Promise<boolean> {
+  return chat.switchConversation({});
+}
 
-async function launch(chat: Chat, name: string): Promise<void> {
+export function close(chat: Chat): Promise<void> {
+  return chat.closeTab();
+}
+
+export function exit(chat: Chat): void {
+  chat.leave();
+}
+
+export function compact({ tab }: Chat, focus: string): void {
+  tab.send({ typed: `/compact ${focus}`.trim(), request: { prompt: focus, compact: true } });
+}
+
+export async function launch(chat: Chat, name: string): Promise<void> {
   const { runtime, flags, tab, theme } = chat;
   const catalog = await runtime.agents.load();
   const leaders = visibleAgents(catalog).filter(({ mode }) => mode !== 'subagent');
@@ -53,18 +52,15 @@ function findProfile(name: string, catalog: Catalog, runtime: Runtime): string {
   }
 }
 
-async function resume(chat: Chat, id: string): Promise<void> {
-  const { runtime, tabs, tab, flags } = chat;
+export async function resume(chat: Chat, id: string): Promise<void> {
+  const { runtime, tabs, tab } = chat;
   const saved = id ? [] : ((await runtime.find(sessionStoreSlot)?.list()) ?? []);
   const items = saved
     .filter((session) => !tabs.some(({ conversation }) => conversation.id === session.id))
     .map(({ id: value, title, agent, updated }) => ({ value, label: title, hint: dotted([ago(updated), agent]) }));
   if (!id && items.length === 0) return tab.transcript.tell('info', 'This folder has no other saved conversation.');
   const picked = id || (await chat.dialogs.choose('Resume', items));
-  if (picked === undefined) return;
-  const { agent: _, ...options } = flags;
-  const permissions = tab.options.permissions ?? {};
-  await chat.replaceTab({ ...options, permissions, resume: picked === 'last' || picked });
+  if (picked !== undefined) await chat.switchConversation({ resume: picked });
 }
 
 function ago(time: Date): string {

@@ -1,6 +1,6 @@
 import type { Chat } from '../chat.ts';
+import { listCommands } from '../input/slash.ts';
 import { pad, wrap } from '../terminal/layout.ts';
-import type { Commands } from './index.ts';
 
 const KEYS = {
   'shift+enter, ctrl+j': 'New line',
@@ -15,7 +15,8 @@ const KEYS = {
   'ctrl+d': 'Leave',
 };
 
-export function showHelp({ tab: { transcript }, theme }: Chat, { commands, diagnostics }: Commands): void {
+export async function showHelp({ runtime, tab: { transcript }, theme }: Chat): Promise<void> {
+  const { commands, diagnostics } = await listCommands(runtime);
   const tables = {
     Commands: commands.map(({ name, summary }) => [`/${theme.line(name)}`, theme.line(summary, 120)] as const),
     Keys: Object.entries(KEYS),

@@ -3,14 +3,8 @@ import { formatCost, formatTokens, plural } from '@troupejs/kit/text';
 import type { Chat } from '../chat.ts';
 import { dotted } from '../terminal/layout.ts';
 import { paragraph } from '../views/blocks.ts';
-import type { SlashCommand } from './command.ts';
 
-export const reportCommands: readonly SlashCommand[] = [
-  { name: 'cost', summary: 'Show tokens and cost, by model', run: showCost },
-  { name: 'mcp', summary: 'Show the MCP servers and their tools', run: showServers },
-];
-
-function showCost({ tab: { meter, transcript }, theme }: Chat): void {
+export function showCost({ tab: { meter, transcript }, theme }: Chat): void {
   const rows = [...meter.byModel].flatMap(([model, { input, cached, output, costUsd }]) => {
     const tokens = [`${formatTokens(input)} in (${formatTokens(cached)} cached)`, `${formatTokens(output)} out`];
     return `${theme.line(model)}  ${theme.dim(dotted([...tokens, formatCost(costUsd)]))}`;
@@ -19,7 +13,7 @@ function showCost({ tab: { meter, transcript }, theme }: Chat): void {
   transcript.add(paragraph([theme.bold(`Cost, subagents included: ${meter.cost}`), ...rows]));
 }
 
-async function showServers({ runtime, tab: { transcript }, theme }: Chat): Promise<void> {
+export async function showServers({ runtime, tab: { transcript }, theme }: Chat): Promise<void> {
   const status = runtime.find(mcpStatusSlot);
   if (!status) return transcript.tell('info', 'MCP needs the plugin @troupejs/mcp.');
   const servers = await status.list();

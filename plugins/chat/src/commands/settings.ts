@@ -4,7 +4,6 @@ import type { Chat } from '../chat.ts';
 import { wrap } from '../terminal/layout.ts';
 import { connectModel, sizesOf } from '../welcome/first-model.ts';
 import { askForTrust } from '../welcome/trust.ts';
-import type { SlashCommand } from './command.ts';
 
 const [OWN, OTHER] = ['own', 'other'];
 
@@ -15,20 +14,14 @@ const MODES: Readonly<Record<PermissionMode, string>> = {
   'full-access': 'Everything but what a rule denies goes ahead',
 };
 
-export const settingCommands: readonly SlashCommand[] = [
-  { name: 'model', summary: 'Switch to the model NAME, or pick one', run: setModel },
-  { name: 'permissions', summary: 'Show the rules, and set the permission mode', run: setMode },
-  { name: 'trust', summary: 'Approve what this project wants to run', run: trust },
-];
-
-async function trust({ runtime, dialogs, tab }: Chat): Promise<void> {
+export async function trust({ runtime, dialogs, tab }: Chat): Promise<void> {
   const answer = await askForTrust(runtime, dialogs, { isStart: false });
   if (answer === 'nothing') tab.transcript.tell('info', 'Nothing is waiting for trust.');
   if (answer !== 'approved') return;
   tab.transcript.tell('info', "Approved. What Troupe's own configuration asks for takes effect at the next start.");
 }
 
-async function setModel({ runtime, dialogs, tab }: Chat, name: string): Promise<void> {
+export async function setModel({ runtime, dialogs, tab }: Chat, name: string): Promise<void> {
   const items = [
     { value: OWN, label: "The agent's own", hint: 'or else the configured one' },
     ...knownModels(runtime, tab.options.model),
@@ -57,7 +50,7 @@ function knownModels(runtime: Runtime, selected: string | undefined): Choice[] {
   return [...new Map(choices.map((each) => [each.value, each])).values()].filter(({ value }) => !value.includes('*'));
 }
 
-async function setMode({ runtime, dialogs, tab, theme }: Chat, name: string): Promise<void> {
+export async function setMode({ runtime, dialogs, tab, theme }: Chat, name: string): Promise<void> {
   const layers = [runtime.environment.settings.permissions, tab.options.permissions];
   const rules = (['deny', 'ask', 'allow'] as const).flatMap((kind) =>
     layers

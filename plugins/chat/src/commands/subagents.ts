@@ -1,5 +1,5 @@
 import type { Chat } from '../chat.ts';
-import type { Child } from '../conversation/team.ts';
+import type { Child } from '../conversation/child.ts';
 import { dotted } from '../terminal/layout.ts';
 import { askerOf } from '../views/approval.ts';
 import { factsOf } from '../views/tree.ts';

@@ -1,19 +1,10 @@
-import type { Receipt, Run, RunEvent } from '@troupejs/core';
+import type { Run, RunEvent } from '@troupejs/core';
 import { textOf } from '@troupejs/kit/text';
 import type { Theme } from '../terminal/theme.ts';
 import { said, toolLine } from '../views/blocks.ts';
 import { finishedChild, nameOf } from '../views/tree.ts';
+import type { Child } from './child.ts';
 import { Transcript } from './transcript.ts';
-
-/** One run of a subagent, at any depth. */
-export interface Child {
-  readonly run: Run;
-  readonly task: string;
-  readonly transcript: Transcript;
-  readonly startedAt: number;
-  tokens: number;
-  end?: { readonly at: number; readonly status: Receipt['status'] };
-}
 
 /** Follows the subagents of one conversation. What they change or are refused also shows in its main transcript. */
 export class Team {

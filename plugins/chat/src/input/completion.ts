@@ -1,12 +1,20 @@
 import { basename, dirname } from 'node:path';
 import { fuzzyFilter } from '@earendil-works/pi-tui';
 import type { AutocompleteItem, AutocompleteProvider, AutocompleteSuggestions } from '@earendil-works/pi-tui';
+import type { AgentDefinition, Runtime } from '@troupejs/core';
 import { delegatesOf } from '@troupejs/kit/powers';
-import type { Chat } from '../chat.ts';
-import { allCommands } from '../commands/index.ts';
 import { shortName } from '../conversation/agents.ts';
+import type { Theme } from '../terminal/theme.ts';
 import { mentionOf } from './mentions.ts';
 import { projectFiles } from './project-files.ts';
+import { listCommands } from './slash.ts';
+
+/** What suggestions depend on. */
+export interface Setting {
+  readonly runtime: Runtime;
+  readonly theme: Theme;
+  readonly tab: { readonly agent: AgentDefinition };
+}
 
 type Completed = ReturnType<AutocompleteProvider['applyCompletion']>;
 
@@ -16,9 +24,9 @@ const FRESH_MS = 5000;
 /** Completes `/commands`, and after `@` the files and the agents that can be handed a task. */
 export class Completion implements AutocompleteProvider {
   private readonly files = briefly(() => projectFiles(this.chat.runtime));
-  private readonly commands = briefly(() => allCommands(this.chat.runtime));
+  private readonly commands = briefly(() => listCommands(this.chat.runtime));
 
-  constructor(private readonly chat: Chat) {}
+  constructor(private readonly chat: Setting) {}
 
   async getSuggestions(lines: string[], row: number, column: number): Promise<AutocompleteSuggestions | null> {
     const before = lines[row]?.slice(0, column) ?? '';

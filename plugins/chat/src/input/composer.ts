@@ -1,14 +1,19 @@
 import type { Editor } from '@earendil-works/pi-tui';
-import type { ContentPart, RunRequest } from '@troupejs/core';
-import type { Chat } from '../chat.ts';
+import type { Awaitable, ContentPart, RunRequest } from '@troupejs/core';
+import type { Screen } from '../terminal/screen.ts';
 import { clipboardImage } from './clipboard.ts';
-import { Completion } from './completion.ts';
+import { Completion, type Setting } from './completion.ts';
 import { createEditor } from './editor.ts';
 import { History } from './history.ts';
 import { attachmentsIn } from './mentions.ts';
 
 /** The editor turns a tab into spaces, which would spoil a pasted Makefile, so this stands in until it is sent. */
 const TAB = '␉';
+
+interface Surroundings extends Setting {
+  readonly screen: Screen;
+  attempt(action: () => Awaitable<unknown>): Promise<void>;
+}
 
 /** Where the user writes: the editor with its history, completion and pasted images. */
 export class Composer {
@@ -17,7 +22,7 @@ export class Composer {
   private history: History | undefined;
 
   constructor(
-    private readonly chat: Chat,
+    private readonly chat: Surroundings,
     onSubmit: (text: string) => void,
   ) {
     this.editor = createEditor(chat.screen, chat.theme);

@@ -1,7 +1,7 @@
 import { visibleWidth } from '@earendil-works/pi-tui';
 import type { AgentDefinition, Receipt, Run } from '@troupejs/core';
 import { formatTokens } from '@troupejs/kit/text';
-import type { Child } from '../conversation/team.ts';
+import type { Child } from '../conversation/child.ts';
 import { dotted, duration, fit, hang, pad, spinner, spread, wrap } from '../terminal/layout.ts';
 import type { Block } from '../terminal/screen.ts';
 import type { Theme } from '../terminal/theme.ts';
