@@ -1,4 +1,4 @@
-import { runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/core';
+import { phases, runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/core';
 import { describeTrustRequest, trustSlot } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { powersOf } from '@troupejs/kit/powers';
@@ -34,6 +34,7 @@ function addedTools({ agent, root, services }: Run): string[] {
 /** Tells the user, once, what is wrong with the running agent's file and what was skipped for want of trust. */
 export const warnings: Middleware = {
   name: 'warnings',
+  order: phases.admit,
   async run(run, next) {
     const catalog = await run.services.get(runtimeSlot).agents.latest();
     for (const message of loadingProblems(catalog, run)) warnOnce(run, message);

@@ -56,8 +56,12 @@ export class Connection {
   }
 
   private async list(): Promise<void> {
+    const attempt = async (): ReturnType<Session['listTools']> => (await this.connect()).listTools();
     try {
-      const { tools, warnings } = await (await this.connect()).listTools();
+      // A server that worked, and has died over this list, is owed the same new start as one that died in a call.
+      const { tools, warnings } = await attempt().catch((error: unknown) =>
+        this.tools.length > 0 && this.state === 'idle' ? attempt() : Promise.reject(error),
+      );
       this.warnings = warnings.map((warning) => `The MCP server "${this.server.name}" ${warning}`);
       [this.tools, this.state, this.problem] = [tools, 'ready', undefined];
     } catch (error) {

@@ -2,7 +2,6 @@ import { API_VERSION, defineSlot, slots, type Plugin } from '@troupejs/core';
 import { commandSlot, mcpCatalogueSlot, mcpStatusSlot, secretsSlot } from '@troupejs/kit/contracts';
 import { ownServers } from './catalogue.ts';
 import { Pool } from './pool.ts';
-import { toolSearch } from './search.ts';
 import { listStatus } from './status.ts';
 import { ServerTools } from './tool-source.ts';
 
@@ -25,7 +24,6 @@ export default {
     host.add(poolSlot, ({ environment }) => new Pool(environment));
     host.add(mcpCatalogueSlot, ownServers);
     host.add(slots.toolSource, (services) => new ServerTools(services.get(poolSlot), searchAbove));
-    host.add(slots.middleware, () => toolSearch);
     host.add(secretsSlot, (services) => ({ values: () => [...services.get(poolSlot).credentials.secrets] }));
     host.add(mcpStatusSlot, (services) => ({ list: () => listStatus(services, services.get(poolSlot)) }));
     host.add(commandSlot, (services) => ({

@@ -1,11 +1,18 @@
-import type { Middleware, Run, Tool, ToolResult, ToolSpec } from '@troupejs/core';
+import type { Run, Tool } from '@troupejs/core';
 import { oneLine } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 
 const MOST_MATCHES = 8;
 const MOST_NAMES_SHOWN = 200;
 
-export const SEARCH_TOOL: ToolSpec = {
+const found = perConversation(() => new Set<string>());
+
+export function wasFound(run: Run, name: string): boolean {
+  return found(run.conversation).has(name);
+}
+
+/** No agent's file has to name it, because it shows only tools that the agent has been granted. */
+export const searchTool: Tool<{ query: string }> = {
   name: 'search_mcp_tools',
   description:
     'Finds MCP tools that you have but that are not listed yet. The best matches join your tools from the next turn.',
@@ -14,42 +21,13 @@ export const SEARCH_TOOL: ToolSpec = {
     properties: { query: { type: 'string', description: 'A few keywords, or the names of tools.' } },
     required: ['query'],
   },
+  can: [],
+  implied: true,
+  briefing: ({ tools }) => `Servers: ${[...new Set(tools.flatMap(({ mcp }) => mcp?.server ?? []))].join(', ')}.`,
+  run: ({ query }, { run }) => search(query, run),
 };
 
-const found = perConversation(() => new Set<string>());
-
-export function wasFound(run: Run, name: string): boolean {
-  return found(run.conversation).has(name);
-}
-
-/**
- * Middleware and not a tool, because no agent's file names it: it shows only tools that the agent has been granted,
- * and each of those still passes the checkpoint.
- */
-export const toolSearch: Middleware = {
-  name: 'mcp-tool-search',
-  // Outside compaction, which counts the tools towards the prompt.
-  order: 10,
-  model(request, run, next) {
-    if (request.purpose !== undefined || !isSearching(run)) return next(request);
-    const servers = [...new Set(run.tools.flatMap(({ mcp }) => mcp?.server ?? []))];
-    const description = `${SEARCH_TOOL.description} Servers: ${servers.join(', ')}.`;
-    return next({ ...request, tools: [...request.tools, { ...SEARCH_TOOL, description }] });
-  },
-  async tool(call, run, next) {
-    if (call.name !== SEARCH_TOOL.name || !isSearching(run)) return next(call);
-    const { query } = call.input as { query?: unknown };
-    if (typeof query !== 'string') throw new Error(`Invalid arguments for ${call.name}. Give "query" as text.`);
-    run.emit({ type: 'tool-start', call, tool: call.name, effects: [] });
-    return search(query, run);
-  },
-};
-
-function isSearching(run: Run): boolean {
-  return run.tools.some(({ mcp, unlisted, name }) => mcp && (unlisted || wasFound(run, name)));
-}
-
-function search(query: string, run: Run): ToolResult {
+function search(query: string, run: Run): string {
   const tools = run.tools.filter(({ mcp }) => mcp);
   const words = query.toLowerCase().match(/[\p{L}\p{N}_-]+/gu) ?? [];
   const matches = tools
@@ -64,7 +42,7 @@ function search(query: string, run: Run): ToolResult {
     matches.length > 0
       ? ['You can now call:', ...matches.map(({ tool }) => `- ${tool.name}: ${oneLine(tool.description, 200)}`)]
       : [`Nothing matches. Search by name; here are ${names.length} of ${tools.length}:`, names.join(', ')];
-  return { content: [{ type: 'text', text: lines.join('\n') }] };
+  return lines.join('\n');
 }
 
 function scoreOf({ name, description, mcp }: Tool, words: readonly string[]): number {

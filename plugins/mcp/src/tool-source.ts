@@ -13,7 +13,7 @@ import {
 import { warnOnce, wireName, withDigest } from '@troupejs/kit/tools';
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
-import { SEARCH_TOOL, wasFound } from './search.ts';
+import { searchTool, wasFound } from './search.ts';
 import type { RemoteTool } from './session/index.ts';
 
 interface Offer {
@@ -47,10 +47,12 @@ export class ServerTools implements ToolSource {
     const granted = offers.filter(
       (offer) => reach.has(offer.connection.server, offer.remote.name) && !isAmbiguous(run, offer, offers),
     );
-    return granted.map((offer) => {
+    const areTooMany = granted.length > this.searchAbove;
+    const tools = granted.map((offer) => {
       const name = aliasOf(run, offer.mcp, offers);
-      return { ...toTool(offer, name), unlisted: granted.length > this.searchAbove && !wasFound(run, name) };
+      return { ...toTool(offer, name), unlisted: areTooMany && !wasFound(run, name) };
     });
+    return areTooMany ? [...tools, searchTool] : tools;
   }
 
   private async chooseServers(run: Run): Promise<McpServer[]> {
@@ -91,7 +93,7 @@ function toTool({ connection, remote, mcp }: Offer, name: string): Tool {
 function aliasOf(run: Run, { server, tool }: McpName, offers: readonly Offer[]): string {
   const written = mcpNameOf(run.agent, run.services, server, tool);
   const local = [
-    SEARCH_TOOL,
+    searchTool,
     ...run.services.all(slots.tool),
     ...(vocabularyOf(run.agent, run.services)?.aliases ?? []),
   ];

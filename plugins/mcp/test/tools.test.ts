@@ -141,3 +141,28 @@ test('past 40 tools the model searches, and finds only what its agent may use', 
   await fewer.run();
   expect(offered(fewer.requests[0])).toHaveLength(40);
 });
+
+test('the search passes the checkpoint, where a check can stop it and a rule against everything does not', async () => {
+  const tools = Array.from({ length: 41 }, (_, index) => `tool${index}`);
+  const script = [call('search_mcp_tools', { query: 'tool7' }), 'Done.'];
+  const guard = testPlugin('guard', (host) =>
+    host.add(slots.middleware, () => ({
+      name: 'guard',
+      vet: () => ({ verdict: { decision: 'deny', reason: 'No.' } }),
+    })),
+  );
+  const stopped = withServers({ s: fixture({ tools }) }, { script, plugins: [mcp, allowEverything, guard] });
+  expect((await stopped.run()).receipt.denials).toMatchObject([{ tool: 'search_mcp_tools', reason: 'No.' }]);
+  expect(offered(stopped.requests[1])).toEqual(['search_mcp_tools']);
+
+  const onlyMcp = [
+    { decision: 'deny', text: '*' },
+    { decision: 'allow', effect: 'mcp', text: 's_*' },
+  ];
+  const agents = [testAgent('agent', { permissions: [onlyMcp] })];
+  const { results } = await withServers(
+    { s: fixture({ tools }) },
+    { script, agents, plugins: [mcp, permissions] },
+  ).run();
+  expect(results[0].text).toContain('mcp__s__tool7');
+});

@@ -1,4 +1,4 @@
-import { matchesWildcard, type Effect } from '@troupejs/core';
+import { matchesWildcard, strictest, type Effect, type Verdict } from '@troupejs/core';
 import type { PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
 import { decidingRules, isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
@@ -17,9 +17,13 @@ export function decidingRule(
   };
   const views = action.through === 'redirection' ? [action, asCommand] : [action];
   const found = views.flatMap((view) => decidingRules(layers, (rule) => applies(rule, view, scene)));
-  const first = (decision: PermissionRule['decision']): PermissionRule | undefined =>
-    found.find((rule) => rule.decision === decision && (decision !== 'allow' || mayApprove(rule, action)));
-  return first('deny') ?? first('ask') ?? first('allow');
+  const verdicts = new Map<Verdict | undefined, PermissionRule>();
+  for (const rule of found) {
+    const { decision, text: reason, everyTime } = rule;
+    if (decision === 'defer' || (decision === 'allow' && !mayApprove(rule, action))) continue;
+    verdicts.set({ decision, reason, everyTime }, rule);
+  }
+  return verdicts.get(strictest([...verdicts.keys()]));
 }
 
 function mayApprove(rule: PermissionRule, { effect, indirect, through }: Action): boolean {
@@ -38,6 +42,8 @@ function applies(rule: PermissionRule, action: Action, scene: Scene): boolean {
   const restrictive = rule.decision === 'deny' || rule.decision === 'ask';
   if (through === 'mention' && (rule.effect !== 'read' || isBlanket(rule))) return false;
   if (rule.tool !== undefined && (tool.mcp || !matchesWildcard(rule.tool, tool.name))) return false;
+  // A tool that needs no grant is left alone by a rule against everything, and stopped only by one that means it.
+  if (tool.implied && tool.can?.length === 0 && /^\**$/.test(rule.tool ?? '')) return false;
   if (rule.effect !== undefined && rule.effect !== kindOf(effect)) return false;
 
   // What a call leaves unsaid may be just what a restriction is about.

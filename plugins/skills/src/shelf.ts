@@ -1,6 +1,6 @@
 import type { Run, Tool } from '@troupejs/core';
 import { displayPath } from '@troupejs/kit/files';
-import { probe, reads, warnOnce } from '@troupejs/kit/tools';
+import { reads, warnOnce } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
 import type { Skill } from './skill.ts';
 
@@ -21,7 +21,7 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
     const effect = await reads(run, path);
     // A skill outside the workspace needs no approval, but one that is a link to some other kind of file does.
     const isMarkdown = 'realPath' in effect && /\.md$/i.test(effect.realPath ?? '');
-    const decision = await probe(run, tool, { name }, [effect]);
+    const { decision } = await run.judge({ tool, input: { name }, effects: [effect] });
     return forModel && (decision === 'allow' || (decision === 'ask' && isMarkdown));
   };
   const open = await Promise.all(skills.map(isOpen));

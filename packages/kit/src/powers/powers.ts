@@ -1,4 +1,4 @@
-import { CAPABILITIES, capabilitiesOf, resolveTools, slots } from '@troupejs/core';
+import { atTop, CAPABILITIES, capabilitiesOf, resolveTools, slots } from '@troupejs/core';
 import type { AgentDefinition, Capability, OfferedTool, RunOptions, Services, Tool } from '@troupejs/core';
 import { effectiveMode, type ModeSetting } from '../contracts/index.ts';
 import { McpReach } from './mcp-reach.ts';
@@ -21,7 +21,7 @@ export function modeOf(agent: AgentDefinition, services: Services, options: RunO
 
 /** The definition in its usual place: at the top, unless it is only a subagent. */
 export function asItRuns(agent: AgentDefinition): AgentDefinition {
-  return agent.mode === 'subagent' ? agent : { ...agent, ...agent.asTop };
+  return agent.mode === 'subagent' ? agent : atTop(agent);
 }
 
 /** Without `parent`, a subagent is taken to have one with every tool. */

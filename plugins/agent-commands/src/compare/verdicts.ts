@@ -1,7 +1,5 @@
-import { slots, type Model, type Provision, type Run, type Tool } from '@troupejs/core';
+import type { Run, Tool } from '@troupejs/core';
 import type { PermissionMode } from '@troupejs/kit/contracts';
-import { probe as askGates } from '@troupejs/kit/tools';
-import { withRun } from '../side-run.ts';
 import { probesOf, type Probe } from './probes.ts';
 import { inWords, type Change, type Side } from './side.ts';
 
@@ -63,13 +61,8 @@ async function ranksOf(
   mode: PermissionMode | undefined,
 ): Promise<number[]> {
   const rank = async ({ tool, input, effectIn }: Probe, run: Run): Promise<number> =>
-    DECISIONS.indexOf(await askGates(run, tool, input, [effectIn(runtime.environment)]));
-  const none = { id: 'none', name: 'none/none' } as Model;
-  const noModel: Provision = (host) => host.add(slots.modelChooser, () => ({ forAgent: () => none, find: () => none }));
-  return withRun(
-    runtime,
-    { agent, permissions: { mode } },
-    (run) => Promise.all(probes.map((probe) => rank(probe, run))),
-    noModel,
+    DECISIONS.indexOf((await run.judge({ tool, input, effects: [effectIn(runtime.environment)] })).decision);
+  return runtime.inspect({ agent, permissions: { mode } }, (run) =>
+    Promise.all(probes.map((probe) => rank(probe, run))),
   );
 }

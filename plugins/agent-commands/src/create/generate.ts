@@ -1,6 +1,5 @@
 import { messageOf, TroupeError, type AgentDefinition, type RunRequest, type Runtime } from '@troupejs/core';
 import { textOf, userMessage } from '@troupejs/kit/text';
-import { withRun } from '../side-run.ts';
 import { GENERATE_PROMPT } from './prompts.ts';
 
 export type Generation = Pick<RunRequest, 'model' | 'signal'>;
@@ -21,14 +20,19 @@ const AUTHOR: AgentDefinition = {
 /** Asks the model for one JSON object, and hands it to `read`, which throws if it is not what was asked for. */
 export async function askForJson<T>(
   runtime: Runtime,
-  { system, text, ...generation }: Generation & { readonly system: string; readonly text: string },
+  { system, text, model, signal }: Generation & { readonly system: string; readonly text: string },
   read: (data: Readonly<Record<string, unknown>>) => T,
 ): Promise<T> {
   try {
     const messages = [userMessage(text)];
-    const reply = await withRun(runtime, { ...generation, agent: AUTHOR }, (run) =>
-      run.ask({ purpose: 'generate', system, messages }),
-    );
+    const reply = await runtime.inspect({ agent: AUTHOR, model }, (run) => {
+      const stop = (): void => run.stop('interrupted', 'It was interrupted.');
+      signal?.throwIfAborted();
+      signal?.addEventListener('abort', stop);
+      return run
+        .ask({ purpose: 'generate', system, messages })
+        .finally(() => signal?.removeEventListener('abort', stop));
+    });
     const [json] = /\{.*\}/s.exec(textOf(reply)) ?? [];
     if (json === undefined) throw new Error('its answer held no JSON object');
     return read(JSON.parse(json) as Record<string, unknown>);

@@ -1,8 +1,8 @@
-import { messageOf, resolveTools, slots } from '@troupejs/core';
-import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Runtime } from '@troupejs/core';
+import { messageOf, resolveTools } from '@troupejs/core';
+import type { AgentDefinition, Capability, Catalog, OfferedTool, Origin, Run, Runtime } from '@troupejs/core';
 import { mcpStatusSlot, promptBuilderSlot, type PermissionRule, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { asChildOf, asItRuns, delegatesOf, modeOf, powersOf, serversOf, type ServerAccess } from '@troupejs/kit/powers';
+import { asChildOf, delegatesOf, modeOf, powersOf, serversOf, type ServerAccess } from '@troupejs/kit/powers';
 import { withShortPath } from '../places.ts';
 
 /** A value, with the line or the default that supplied it. */
@@ -37,8 +37,26 @@ export interface Explanation {
 
 const DECISIONS = { allow: 'approved:', ask: 'asks:', deny: 'denied:', defer: 'by mode:' };
 
-export async function explanationOf(found: AgentDefinition, catalog: Catalog, runtime: Runtime): Promise<Explanation> {
-  const agent = asItRuns(found);
+const EVERYTHING = { base: 'all', rules: [] } as const;
+/** What a subagent is shown under, so that only its own limits show. */
+const ANY_PARENT: AgentDefinition = {
+  id: 'troupe:parent',
+  name: 'parent',
+  source: { format: 'any', scope: 'builtin' },
+  mode: 'primary',
+  prompt: '',
+  tools: EVERYTHING,
+  mcp: EVERYTHING,
+};
+
+export function explanationOf(agent: AgentDefinition, catalog: Catalog, runtime: Runtime): Promise<Explanation> {
+  const inspect = (parent?: Run): Promise<Explanation> =>
+    runtime.inspect({ agent, parent }, (run) => explain(run, catalog, runtime));
+  return agent.mode === 'subagent' ? runtime.inspect({ agent: ANY_PARENT }, inspect) : inspect();
+}
+
+async function explain(run: Run, catalog: Catalog, runtime: Runtime): Promise<Explanation> {
+  const { agent, tools } = run;
   const { environment } = runtime;
   const { id, name, description, dialect, source } = agent;
   const traced = (value: string, origin: Origin = { note: `the default of ${dialect ?? source.format}` }): Traced => ({
@@ -47,11 +65,10 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
   });
   const field = (key: string, value: string): Traced => traced(value, agent.origins?.[key]);
 
-  const { offered, tools, can: granted } = powersOf(found, runtime);
+  const { offered, can: granted } = powersOf(agent, runtime);
   const can = granted.filter((each) => each !== 'mcp' || runtime.find(mcpStatusSlot));
-  const parent = { agent, tools, depth: agent.mode === 'subagent' ? 1 : 0 };
   const children = tools.some((tool) => tool.name === 'delegate') ? delegatesOf(agent, catalog) : [];
-  const setting = modeOf(found, runtime);
+  const setting = modeOf(agent, runtime);
   const modeOrigin = { note: environment.settings.permissions?.mode ? 'your settings' : "Troupe's default" };
   const sections = (await runtime.find(promptBuilderSlot)?.sections(agent, environment.cwd)) ?? [];
 
@@ -64,7 +81,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
     source: withShortPath(source, environment),
     can,
     mode: field('mode', agent.mode),
-    model: { ...field('model', agent.model ?? 'inherit'), ...resolveModel(agent, runtime) },
+    model: { ...field('model', agent.model ?? 'inherit'), ...resolveModel(run) },
     effort: field('effort', agent.effort ?? 'inherit'),
     maxTurns: field('maxTurns', String(agent.maxTurns ?? 'no limit')),
     permissionMode: traced(
@@ -79,7 +96,7 @@ export async function explanationOf(found: AgentDefinition, catalog: Catalog, ru
     skills: (agent.skills ?? []).map((skill) => field('skills', skill)),
     automation: (agent.automation ?? []).map(({ when, command }) => field('automation', `${when}: ${command}`)),
     delegates: children.map((child) => {
-      const childCan = powersOf(asChildOf(parent, child), runtime, { tools, can }).can;
+      const childCan = powersOf(asChildOf(run, child), runtime, { tools, can }).can;
       const origin = child.source.path === undefined ? { note: 'built in' } : child.source;
       return traced(`${child.id} (${childCan.join(', ') || 'no tools'})`, origin);
     }),
@@ -111,9 +128,9 @@ function distinctRules({ permissions = [] }: AgentDefinition): PermissionRule[] 
   ];
 }
 
-function resolveModel(agent: AgentDefinition, runtime: Runtime): { resolved: string | null; problem?: string } {
+function resolveModel(run: Run): { resolved: string | null; problem?: string } {
   try {
-    return { resolved: runtime.get(slots.modelChooser).forAgent(agent, {}).name };
+    return { resolved: run.model.name };
   } catch (error) {
     return { resolved: null, problem: messageOf(error) };
   }

@@ -43,6 +43,10 @@ export class StdioTransport implements Transport {
     child.stdout?.on('data', (chunk: Buffer) => this.receive(chunk));
     child.stderr?.setEncoding('utf8').on('data', (text: string) => (this.log = (this.log + text).slice(-KEPT_LOG)));
     const drained = once(child, 'close');
+    // A server that lives on with its output closed can never answer. One that is exiting gets to say why first.
+    child.stdout?.once('end', () => {
+      void briefly(exited).then((exit) => exit ?? this.end('It closed its output.'));
+    });
     void exited.then(async ({ code, signal }) => {
       if (this.closed) return;
       await briefly(drained);
