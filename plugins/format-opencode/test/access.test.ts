@@ -120,7 +120,7 @@ describe('permission', () => {
   });
 
   test('the defaults approve nothing in advance', async () => {
-    expect(await running(await scout('tools: { bash: true }', { trusted: true }), ['ls'])).toEqual(['asked']);
+    expect(await running(await scout('tools: { bash: true }', { trusted: true }), ['touch a'])).toEqual(['asked']);
   });
 
   test.each([

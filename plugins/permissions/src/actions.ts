@@ -2,13 +2,17 @@ import { existsSync } from 'node:fs';
 import type { CheckedCall, Effect, Run } from '@troupejs/core';
 import { realPathOf, resolvePath } from '@troupejs/kit/files';
 import { pathIn, reads, writes } from '@troupejs/kit/tools';
-import type { SimpleCommand } from './shell-line.ts';
+import type { ShellLine, SimpleCommand } from './shell-line.ts';
 
 /** The unit that rules and modes judge: an effect, or one part of a command line. */
 export interface Action {
   /** Absent for a call that touches nothing. Paths have their `realPath`. */
   readonly effect?: Effect;
   readonly command?: SimpleCommand;
+  /** The line that `command` is a part of. */
+  readonly line?: ShellLine;
+  /** The command is known to do nothing but read in the workspace. */
+  readonly onlyReads?: boolean;
   /** No pattern can approve it, because its words do not tell all that it does. */
   readonly indirect?: boolean;
   /** A `redirection` is also part of a command. A `mention` is a file named as an argument, and can only be refused. */
@@ -32,7 +36,7 @@ async function splitCommand(effect: Extract<Effect, { type: 'execute' }>, run: R
   const cwd = pathIn(run, effect.cwd ?? '.');
   const locate = (path: string): string => resolvePath(path, cwd, run.services.environment.home);
 
-  const actions: Action[] = line.commands.map((command) => ({ effect, command, indirect: line.indirect }));
+  const actions: Action[] = line.commands.map((command) => ({ effect, command, line, indirect: line.indirect }));
   if (line.unreadable || actions.length === 0) actions.push({ effect: { type: 'unspecified', can: 'execute' } });
   for (const { writes: isWrite, path } of line.redirections) {
     const touch = path === undefined ? undefined : await (isWrite ? writes : reads)(run, locate(path));

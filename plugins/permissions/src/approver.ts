@@ -1,46 +1,95 @@
-import type { Approver, CheckedCall, Run } from '@troupejs/core';
-import { userSlot } from '@troupejs/kit/contracts';
+import type { Approver, CheckedCall, Doubt, FileChange, Message, Ruling, Run } from '@troupejs/core';
+import { effectiveMode, userSlot, type ApprovalAnswer, type User } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { perConversation } from '@troupejs/kit/tools';
+import { perConversation, perRun } from '@troupejs/kit/tools';
+import { isAnswered, rememberAnswer, ruleBook, userLayer } from './rule-book.ts';
 import { hostOf } from './subjects.ts';
 
-const desk = perConversation(() => ({ queue: Promise.resolve() as Promise<unknown>, always: new Set<string>() }));
+const ALLOW: Ruling = { decision: 'allow' };
 
-/** Puts the questions of a whole tree to the user one at a time, and remembers "always" until the conversation ends. */
+const desk = perConversation(() => ({ queue: Promise.resolve() as Promise<unknown> }));
+/** The model's latest reply of which the user refused a call, saying why. */
+const corrected = perRun(() => ({ reply: undefined as Message | undefined }));
+
+/** Puts the questions of a whole tree to the user one at a time. */
 export const approver: Approver = {
-  async approve(call, { reason, everyTime }, run) {
+  async approve(call, doubt, run) {
     const user = run.services.find(userSlot);
     if (!user) return undefined;
     const shared = desk(run.root.conversation);
-    const grants = everyTime ? undefined : narrowestGrants(call, run);
-
+    const reconsider = reconsidering(call, doubt, run);
     const turn = shared.queue.then(async () => {
-      run.signal.throwIfAborted();
-      if (grants?.every((grant) => shared.always.has(grant))) return { decision: 'allow' } as const;
-      // A change that cannot be previewed fails in the same way when it runs, and the model is told then.
-      const changes = (await call.tool.preview?.(call.input, run).catch(() => [])) ?? [];
-      const answer = await user.approve({
-        call,
-        run,
-        chain: chainOf(run),
-        reason,
-        changes,
-        always: grants?.join(', '),
-      });
-      if (answer.type === 'always') for (const grant of grants ?? []) shared.always.add(grant);
-      if (answer.type !== 'refuse') {
-        run.emit({ type: 'custom', name: 'approved', data: { callId: call.id, tool: call.tool.name } });
-        return { decision: 'allow' } as const;
+      for (;;) {
+        run.signal.throwIfAborted();
+        const verdict = await reconsider();
+        if (verdict.decision !== 'ask') return verdict;
+        const ruling = await ask(user, call, verdict, run);
+        if (!ruling) continue;
+        const latest = await reconsider();
+        return ruling.decision === 'allow' && latest.decision === 'deny' ? latest : ruling;
       }
-      return {
-        decision: 'deny',
-        reason: `The user refused${answer.reason ? `: ${answer.reason}` : ' this call.'}`,
-      } as const;
     });
     shared.queue = turn.catch(() => undefined);
     return turn;
   },
 };
+
+/** While a call waits, the user may change the mode or the rules. What a hook wanted asked is asked all the same. */
+function reconsidering(call: CheckedCall, doubt: Doubt, run: Run): () => Promise<Doubt | Ruling> {
+  const [rules, { mode }] = [userLayer(run), effectiveMode(run)];
+  return async () => {
+    if (userLayer(run) === rules && effectiveMode(run).mode === mode) return doubt;
+    const verdict = await run.judge(call);
+    return verdict.decision !== 'deny' && call.vetted?.decision === 'ask' ? doubt : verdict;
+  };
+}
+
+/** `undefined` when the call is to be judged again. */
+async function ask(user: User, call: CheckedCall, { reason, everyTime }: Doubt, run: Run): Promise<Ruling | undefined> {
+  const { conversation } = run.root;
+  const reply = call.by ? undefined : run.conversation.messages.findLast(({ role }) => role === 'assistant');
+  if (reply && corrected(run).reply === reply) {
+    return { decision: 'deny', reason: 'The user refused an earlier call of this turn, and said why.' };
+  }
+  const grants = everyTime ? undefined : narrowestGrants(call, run);
+  if (grants?.every((grant) => isAnswered(conversation, grant))) return ALLOW;
+
+  const changes = await previewOf(call, run);
+  const mayOffer = !everyTime && call.vetted?.decision !== 'ask';
+  const offer = mayOffer ? await (await import('./offer.ts')).offerFor(call, run) : undefined;
+  const always = grants?.join(', ');
+  const answer: ApprovalAnswer = await user.approve({ call, run, chain: chainOf(run), reason, changes, always, offer });
+  switch (answer.type) {
+    case 'reconsider':
+      return undefined;
+    case 'refuse':
+      if (answer.reason) corrected(run).reply = reply;
+      return { decision: 'deny', reason: `The user refused${answer.reason ? `: ${answer.reason}` : ' this call.'}` };
+    case 'always':
+      for (const grant of grants ?? []) rememberAnswer(conversation, grant);
+      break;
+    case 'rules':
+      for (const text of offer?.rules ?? []) {
+        await ruleBook.add(conversation, { decision: 'allow', text, source: answer.scope });
+      }
+      break;
+    default:
+  }
+  run.emit({ type: 'custom', name: 'approved', data: { callId: call.id, tool: call.tool.name } });
+  return ALLOW;
+}
+
+/** A change that cannot be previewed would fail, so it does so unasked, unless its error could tell of a closed file. */
+async function previewOf(call: CheckedCall, run: Run): Promise<readonly FileChange[]> {
+  try {
+    return (await call.tool.preview?.(call.input, run)) ?? [];
+  } catch (error) {
+    const effects = call.effects.flatMap((each) => ('path' in each ? { ...each, type: 'read' as const } : []));
+    const { decision } = await run.judge({ tool: { ...call.tool, name: 'read' }, input: call.input, effects });
+    if (decision === 'allow') throw error;
+    return [];
+  }
+}
 
 function chainOf(run: Run): string[] {
   return [...(run.parent ? chainOf(run.parent) : []), run.agent.name];

@@ -1,42 +1,36 @@
 import { strictest, type CheckedCall, type Gate, type Run, type Verdict } from '@troupejs/core';
-import { effectiveMode, isConfined, type PermissionLayer } from '@troupejs/kit/contracts';
-import { actionsOf } from './actions.ts';
-import { judge, type Judgement } from './judge.ts';
-import { userLayer } from './user-rules.ts';
+import { effectiveMode } from '@troupejs/kit/contracts';
+import { assess } from './assess.ts';
+import type { Judgement } from './judge.ts';
+import { userLayer } from './rule-book.ts';
 
 /** The inputs of the calls that a review let through. */
 const reviewed = new WeakSet<object>();
 
 /** Holds each part of a call to the user's rules, the agent's rules and the permission mode. */
-export const gate: Gate = {
-  name: 'permissions',
-  honours: ['rules'],
-  async check(call, run): Promise<Verdict> {
-    const layers = [userLayer(run), ...(await agentLayers(call, run))];
-    const setting = effectiveMode(run);
-    const actions = await actionsOf(call, run);
-    const judgements = await Promise.all(actions.map((action) => judge(action, layers, setting, { call, run })));
-    const verdict = await settle(judgements, call, run);
-    if (verdict.decision !== 'ask' || !setting.neverAsk) return verdict;
-    return { decision: 'deny', reason: `${verdict.reason} This agent's permission mode never asks.` };
-  },
-};
+export const gate: Gate = { name: 'permissions', honours: ['rules'], check };
 
-/** A sandbox binds only the shell. A probe does not look for one, so that its answer is the same on every machine. */
-async function agentLayers(call: CheckedCall, run: Run): Promise<readonly PermissionLayer[]> {
-  const { permissions = [] } = run.agent;
-  if (call.probe || call.tool.mcp || call.tool.name !== 'shell' || !(await isConfined(run))) return permissions;
-  return permissions.map((layer) => layer.filter(({ unlessConfined }) => !unlessConfined));
+async function check(call: CheckedCall, run: Run): Promise<Verdict> {
+  const [rules, setting] = [userLayer(run), effectiveMode(run)];
+  const judgements = (await assess(call, run, rules)).map(({ judgement }) => judgement);
+  const verdict = await settle(judgements, call, run);
+  // A review takes long enough for the user to change their mind.
+  if (userLayer(run) !== rules || effectiveMode(run).mode !== setting.mode) return check(call, run);
+  if (verdict.decision !== 'ask' || !setting.neverAsk) return verdict;
+  return { decision: 'deny', reason: `${verdict.reason} This agent's permission mode never asks.` };
 }
 
 /** A model's review settles a call only when nothing else in it is refused or needs the user. */
 async function settle(judgements: readonly Judgement[], call: CheckedCall, run: Run): Promise<Verdict> {
   const verdict = strictest(judgements.filter((each) => each.decision !== 'review')) ?? { decision: 'allow' };
-  const doubt = judgements.find((each) => each.decision === 'review');
-  if (verdict.decision !== 'allow' || !doubt) return verdict;
+  const doubts = judgements.flatMap((each) => (each.decision === 'allow' ? [] : each.reason));
+  if (verdict.decision === 'deny' || doubts.length === 0) return verdict;
+  // Naming only one part would let a mild one stand for the others.
+  const reason = [...new Set(doubts)].join('\n');
+  if (verdict.decision === 'ask') return { ...verdict, reason };
   // A search that passed its review goes on to ask about each hit, and those are not reviewed one by one.
-  if (call.probe) return reviewed.has(call.input as object) ? verdict : { decision: 'ask', reason: doubt.reason };
-  const outcome = await (await import('./review.ts')).review(call, run, doubt.reason);
+  if (call.probe) return reviewed.has(call.input as object) ? verdict : { decision: 'ask', reason };
+  const outcome = await (await import('./review.ts')).review(call, run, reason);
   if (outcome.decision === 'allow') reviewed.add(call.input as object);
   return outcome;
 }

@@ -41,14 +41,14 @@ export async function judge(
   if (rule?.decision === 'deny') return { decision: 'deny', reason: `${doing} is denied by ${cite(rule, scene)}.` };
   if (state === 'closed')
     return { decision: 'deny', reason: `${doing} is refused: Troupe keeps keys and sessions there.` };
-  if (mode === 'read-only' && (kind === 'write' || kind === 'execute')) {
+  if (mode === 'read-only' && (kind === 'write' || (kind === 'execute' && !action.onlyReads))) {
     return { decision: 'deny', reason: `${doing} is refused in read-only mode.` };
   }
   if (state === 'output' && kind === 'read') return ALLOW;
   if (rule?.decision === 'ask' && !(through === 'mention' && mode === 'full-access')) {
     return { decision: 'ask', reason: `${doing} needs approval, by ${cite(rule, scene)}.`, everyTime: rule.everyTime };
   }
-  if (mode === 'full-access' || kind === undefined || kind === 'delegate') return ALLOW;
+  if (mode === 'full-access' || action.onlyReads || kind === undefined || kind === 'delegate') return ALLOW;
 
   const isOutside = realPath !== undefined && !isInside(run.cwd, realPath);
   // The command that names a file is judged for itself. Only a routine one goes unseen, and must stay in the workspace.

@@ -1,12 +1,13 @@
 import { messageOf, type CheckedCall, type Run, type Verdict } from '@troupejs/core';
+import { userSlot } from '@troupejs/kit/contracts';
 import { textOf, userMessage } from '@troupejs/kit/text';
 import { REVIEW_PROMPT } from './review-prompt.ts';
+import { wishesOf } from './wishes.ts';
 
 const LONGEST_CALL = 20_000;
 
 /** Has a small model judge a call. It sees the user's own words and the call, but no file or page that the agent read. */
 export async function review(call: CheckedCall, run: Run, question: string): Promise<Verdict> {
-  const userSaid = run.root.conversation.messages.filter((message) => message.role === 'user' && !message.meta);
   const subject = JSON.stringify({
     workspace: run.cwd,
     tool: call.tool.name,
@@ -14,7 +15,7 @@ export async function review(call: CheckedCall, run: Run, question: string): Pro
     touches: call.effects,
   });
   if (subject.length > LONGEST_CALL) return { decision: 'ask', reason: `${question} It is too long to review.` };
-  const request = JSON.stringify(userSaid.slice(-3).map((message) => textOf(message).slice(0, 4000)));
+  const request = JSON.stringify(wishesOf(run));
   try {
     const messages = [userMessage(`The user's messages: ${request}\n\nThe call: ${subject}`)];
     const reply = await run.ask({
@@ -27,8 +28,13 @@ export async function review(call: CheckedCall, run: Run, question: string): Pro
     const answer = textOf(reply).trim();
     if (/^\W*ALLOW\W*$/.test(answer)) return { decision: 'allow' };
     const [, objection] = /^\W*DENY\W*(.*)/s.exec(answer) ?? [];
-    if (objection !== undefined) return { decision: 'deny', reason: `The automatic review objected: ${objection}` };
-    return { decision: 'ask', reason: `${question} The automatic review gave no verdict.` };
+    if (objection === undefined)
+      return { decision: 'ask', reason: `${question} The automatic review gave no verdict.` };
+    const reason = `The automatic review objected: ${objection}`;
+    // Whoever is there has the last word.
+    return run.services.find(userSlot)
+      ? { decision: 'ask', reason: `${question}\n${reason}` }
+      : { decision: 'deny', reason };
   } catch (error) {
     return { decision: 'ask', reason: `${question} It could not be reviewed: ${messageOf(error)}` };
   }

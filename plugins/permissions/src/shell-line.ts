@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { parse, type Command, type Redirect, type SyntaxNode, type Word } from 'unbash';
+import { isPlainSyntax, plainWords, type PlainWord } from './reading/plain.ts';
 
 export interface SimpleCommand {
   /** Its words after quotes are removed, with any leading assignments. */
@@ -9,6 +10,8 @@ export interface SimpleCommand {
   /** The arguments whose value is known before it runs. */
   readonly literals: readonly string[];
   readonly hasExpansions: boolean;
+  /** The program and its arguments, when the shell does no more to them than match file names. */
+  readonly words?: readonly PlainWord[];
 }
 
 export interface ShellLine {
@@ -19,6 +22,8 @@ export interface ShellLine {
   indirect: boolean;
   /** Some command in it cannot be named at all. */
   unreadable: boolean;
+  /** It only joins simple commands, in the foreground. */
+  isPlain: boolean;
 }
 
 const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'fish']);
@@ -48,7 +53,7 @@ const DEEPEST_NESTING = 4;
 const MOST_DISGUISES = 64;
 
 export function readShellLine(source: string): ShellLine {
-  const line: ShellLine = { commands: [], redirections: [], indirect: false, unreadable: false };
+  const line: ShellLine = { commands: [], redirections: [], indirect: false, unreadable: false, isPlain: true };
   scan(source, line, 0);
   const moves = line.commands.some(({ disguises }) => disguises.some((text) => /^(cd|pushd|popd)\b/.test(text)));
   const redirections = line.redirections.map((each) =>
@@ -66,6 +71,7 @@ function scan(source: string, line: ShellLine, depth: number): void {
     const node = value as SyntaxNode | null;
     if (key === 'errors' && Array.isArray(value) && value.length > 0) line.unreadable = true;
     if (INDIRECT.has(node?.type ?? '')) line.indirect = true;
+    if (node?.type && !isPlainSyntax(node)) line.isPlain = false;
     if (node?.type === 'Command') addCommand(node, line, depth);
     if (node?.type === 'Redirect') addRedirection(node, line);
     return value;
@@ -91,6 +97,7 @@ function addCommand({ name, prefix, suffix }: Command, line: ShellLine, depth: n
     disguises: tails.map((tail) => tail.join(' ')),
     literals,
     hasExpansions: literals.length < args.length,
+    words: name && prefix.length === 0 ? plainWords([name, ...args]) : undefined,
   });
 
   for (const [program = '', ...rest] of tails) {

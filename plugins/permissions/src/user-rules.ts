@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { capabilitiesOf, slots, TroupeError, type Run, type Services } from '@troupejs/core';
-import type { PermissionLayer, PermissionRule, Subject } from '@troupejs/kit/contracts';
+import { capabilitiesOf, slots, TroupeError, type Services } from '@troupejs/core';
+import type { PermissionRule, Subject, UserRule } from '@troupejs/kit/contracts';
 
 type Kind = NonNullable<PermissionRule['effect']>;
 
@@ -8,33 +8,23 @@ const KINDS: readonly Kind[] = ['read', 'write', 'execute', 'network', 'mcp', 'd
 /** These names stand for the whole kind, so that denying `edit` does not leave `patch` open. */
 const KIND_OF_TOOL: Readonly<Record<string, Kind>> = { edit: 'write', shell: 'execute' };
 
-const layers = new WeakMap<Run, PermissionLayer>();
-
-/** The rules of the configuration and the flags. Deny beats ask beats allow, whatever their order. */
-export function userLayer({ root }: Run): PermissionLayer {
-  const sources = [root.services.environment.settings.permissions, root.request.permissions];
-  const layer =
-    layers.get(root) ??
-    (['allow', 'ask', 'deny'] as const).flatMap((decision) =>
-      sources.flatMap((source) => source?.[decision] ?? []).flatMap((text) => parseRule(text, decision, root.services)),
-    );
-  layers.set(root, layer);
-  return layer;
-}
+const NOTES: Readonly<Partial<Record<UserRule['source'], string>>> = {
+  conversation: 'added in this conversation',
+  project: 'saved for this project',
+};
 
 /** `NAME` or `NAME(PATTERN)`, where the name is a kind of effect or a tool in any format's words. */
-function parseRule(text: string, decision: 'allow' | 'ask' | 'deny', services: Services): PermissionRule[] {
+export function parseRule({ text, decision, source }: UserRule, services: Services): PermissionRule[] {
   const [, name = '', given] = /^\s*([^\s()]+)\s*(?:\((.*)\))?\s*$/s.exec(text) ?? [];
   const pattern = given?.trim();
-  const rule = { decision, text, origin: { note: 'your settings' } };
+  const rule = { decision, text, origin: { note: NOTES[source] ?? 'your settings' } };
   const [, server, tool = '*'] = /^mcp__(.+?)(?:__(.+))?$/.exec(name) ?? [];
   if (server && pattern === undefined)
     return [{ ...rule, effect: 'mcp', subject: { type: 'wildcard', pattern: `${server}/${tool}` } }];
 
   const targets = pattern === '' ? [] : targetsOf(name.toLowerCase(), services);
   if (targets.length === 0 || (pattern !== undefined && targets.some(({ kind }) => kind === undefined))) {
-    const isConfigured = services.environment.settings.permissions?.[decision]?.includes(text);
-    const place = isConfigured ? ' under "permissions" in the configuration' : '';
+    const place = source === 'configuration' ? ' under "permissions" in the configuration' : '';
     const message = `Cannot read the ${decision} rule "${text}"${place}. Write NAME or NAME(PATTERN), where NAME is a tool or one of ${KINDS.join(', ')}; for example "shell(npm test *)".`;
     throw new TroupeError('bad-rule', message);
   }

@@ -21,12 +21,12 @@ test('two grandchildren ask at once, one prompt at a time, and each gets its own
     script: {
       top: [{ calls: [delegate('middle')] }, 'Done.'],
       middle: [{ calls: [delegate('left'), delegate('right')] }, 'Done.'],
-      '*': [run('echo hello'), 'Done.'],
+      '*': [run('touch hello'), 'Done.'],
     },
   }).run();
   expect(asked.toSorted()).toEqual(['1 top > middle > left', '1 top > middle > right']);
   expect(receipt.children[0].children.toSorted((a, b) => a.agent.localeCompare(b.agent))).toMatchObject([
-    { commands: ['echo hello'], denials: [] },
+    { commands: ['touch hello'], denials: [] },
     { commands: [], denials: [{ by: 'user', reason: 'The user refused: not you' }] },
   ]);
 });
@@ -34,8 +34,8 @@ test('two grandchildren ask at once, one prompt at a time, and each gets its own
 test('"always" covers that very command and no other', async () => {
   const asked: string[] = [];
   const approve = async ({ call: { input } }) => (asked.push(input.command), { type: 'always' });
-  await guarded({ user: { approve }, script: [run('echo a'), run('echo a'), run('echo b'), 'Done.'] }).run();
-  expect(asked).toEqual(['echo a', 'echo b']);
+  await guarded({ user: { approve }, script: [run('touch a'), run('touch a'), run('touch b'), 'Done.'] }).run();
+  expect(asked).toEqual(['touch a', 'touch b']);
 });
 
 test('an approval of a write shows the change, and words of a model or a file approve nothing', async () => {

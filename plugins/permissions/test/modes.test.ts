@@ -10,7 +10,7 @@ test.each([
   ['read', { path: '../outside.txt' }, 'asked asked asked ran'],
   ['write', write, 'refused asked ran ran'],
   ['write', { path: '../new.txt', content: 'x' }, 'refused asked asked ran'],
-  ['shell', { command: 'ls' }, 'refused asked ran ran'],
+  ['shell', { command: 'ls' }, 'ran ran ran ran'],
   ['shell', { command: 'touch marker' }, 'refused asked asked ran'],
 ])('%s %j in read-only, ask, auto and full-access: %s', async (name, input, expected) => {
   const outcomes: string[] = [];

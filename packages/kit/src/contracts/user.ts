@@ -1,4 +1,5 @@
 import { defineSlot, type CheckedCall, type FileChange, type Run } from '@troupejs/core';
+import type { RuleScope } from './rule-book.ts';
 import type { Question } from './standard-tools.ts';
 
 export interface ApprovalRequest {
@@ -10,9 +11,19 @@ export interface ApprovalRequest {
   readonly changes: readonly FileChange[];
   /** What "always" would cover. Absent when that answer is not on offer. */
   readonly always?: string;
+  /** Allow rules that would cover this call and its like. Absent when there are no sensible ones. */
+  readonly offer?: { readonly label: string; readonly rules: readonly string[] };
 }
 
-export type ApprovalAnswer = { type: 'once' } | { type: 'always' } | { type: 'refuse'; reason?: string };
+export type ApprovalAnswer =
+  | { type: 'once' }
+  | { type: 'always' }
+  /** Takes the `offer`. */
+  | { type: 'rules'; scope: RuleScope }
+  /** With a reason, it also answers the other questions of that turn. */
+  | { type: 'refuse'; reason?: string }
+  /** The mode or the rules have changed, so the call is judged again. */
+  | { type: 'reconsider' };
 
 /** The way to a person, which an interface provides to its conversations. A prompt ends when `run.signal` aborts. */
 export interface User {
