@@ -5,7 +5,7 @@ import permissions from '@troupejs/permissions';
 import { call, createHarness, record, testPlugin, type Files } from '@troupejs/testing';
 import toolsFiles from '@troupejs/tools-files';
 
-const FILE_TOOLS = ['read', 'write', 'edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep'];
+const FILE_TOOLS = ['read', 'write', 'edit', 'notebook_edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep'];
 const CAN = {
   shell: ['execute'],
   job_kill: ['execute'],

@@ -23,7 +23,7 @@ export interface LoaderExample {
   readonly broken: (name: string) => string;
 }
 
-const WRITERS = ['write', 'edit', 'patch', 'delete', 'rename'];
+const WRITERS = ['write', 'edit', 'notebook_edit', 'patch', 'delete', 'rename'];
 const SLOWEST_REFUSAL_MS = 1000;
 
 /** Each puts something that is no agent file where one is expected. */

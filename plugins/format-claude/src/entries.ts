@@ -23,6 +23,7 @@ const REACH: Readonly<Record<string, Reach>> = {
   Read: { effect: 'read' },
   Edit: { effect: 'write' },
   Write: { effect: 'write', tool: 'write' },
+  NotebookEdit: { effect: 'write', tool: 'notebook_edit' },
   Grep: { effect: 'read', tool: 'grep' },
   Glob: { effect: 'read', tool: 'glob' },
   LS: { effect: 'read', tool: 'list' },

@@ -30,6 +30,13 @@ export const vocabulary = defineVocabulary({
       new_string: { to: 'new_string', required: true },
       replace_all: 'replace_all',
     }),
+    alias('NotebookEdit', 'notebook_edit', {
+      notebook_path: 'path',
+      cell_id: 'cell',
+      new_source: 'source',
+      cell_type: 'cell_type',
+      edit_mode: 'action',
+    }),
     alias(
       'Bash',
       'shell',
@@ -137,7 +144,7 @@ export const SYNONYMS: Readonly<Record<string, string>> = {
 
 // prettier-ignore
 const WITHOUT_COUNTERPART = [
-  'NotebookEdit', 'NotebookRead', 'PowerShell', 'Monitor', 'ToolSearch', 'TaskGet', 'TaskList', 'TodoRead', 'SendMessage',
+  'NotebookRead', 'PowerShell', 'Monitor', 'ToolSearch', 'TaskGet', 'TaskList', 'TodoRead', 'SendMessage',
   'EnterPlanMode', 'ExitPlanMode', 'SlashCommand', 'GetCurrentDate', 'MCPLookup',
 ];
 

@@ -36,7 +36,7 @@ describe('the list of tools', () => {
     ['tools: Read, Grep', ['Read', 'Grep']],
     ['tools:\n  - READ\n  - " grep "', ['Read', 'Grep']],
     ['tools: Read Grep', ['Read', 'Grep']],
-    ['tools: ReadFile, MultiEdit, Task, NotebookEdit', ['Read', 'Edit', 'Agent']],
+    ['tools: ReadFile, MultiEdit, Task, NotebookEdit, PowerShell', ['Read', 'Edit', 'NotebookEdit', 'Agent']],
     ['tools: []', []],
     ['tools:', []],
     ['tools: Read, Edit\ndisallowedTools: Edit', ['Read']],

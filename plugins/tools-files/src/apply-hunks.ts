@@ -1,5 +1,6 @@
 import { encoded, type ByteText } from './byte-text.ts';
 import type { Hunk } from './file-patch.ts';
+import { NotFound } from './nearest.ts';
 
 /** The body of a file after its hunks. Unchanged lines keep their own bytes and line ends. */
 export function applyHunks({ body, eol }: ByteText, hunks: readonly Hunk[], path: string): string {
@@ -45,7 +46,8 @@ function locate(hunk: Hunk, lines: readonly string[], cursor: number, name: stri
   }
   const [best] = near === undefined ? starts : starts.toSorted((a, b) => Math.abs(a - near) - Math.abs(b - near));
   if (best !== undefined) return best;
-  throw new Error(`${name} does not match the file. No file was changed. Read it, and give the hunks in its order.`);
+  const message = `${name} does not match the file. No file was changed. Read it, and give the hunks in its order.`;
+  throw new NotFound(message, old.join('\n'), lines.join(''));
 }
 
 /** Every exact match or, if there is none, every match that differs only in the blanks that end lines. */

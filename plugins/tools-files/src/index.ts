@@ -1,4 +1,6 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { createEdits, editsSlot } from '@troupejs/kit/edits';
+import { fileGuards } from './guards.ts';
 import { readingTools } from './reading-tools.ts';
 import { writingTools } from './writing-tools.ts';
 
@@ -7,5 +9,7 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     for (const tool of [...readingTools, ...writingTools]) host.add(slots.tool, () => tool);
+    host.add(editsSlot, createEdits);
+    host.add(slots.middleware, fileGuards);
   },
 } satisfies Plugin;

@@ -5,6 +5,7 @@ import { deletes, reads, writes } from '@troupejs/kit/tools';
 import { applyHunks } from './apply-hunks.ts';
 import { bytesOf, editableText } from './byte-text.ts';
 import type { FilePatch } from './file-patch.ts';
+import { withHint } from './nearest.ts';
 import { parseEnvelope } from './parse-envelope.ts';
 import { parseUnified } from './parse-unified.ts';
 
@@ -18,7 +19,7 @@ export async function effectsOfPatch(input: StandardTools['patch'], run: Run): P
   return Promise.all(effects);
 }
 
-export async function patch(draft: Draft, input: StandardTools['patch']): Promise<void> {
+export async function patch(draft: Draft, input: StandardTools['patch'], run: Run): Promise<void> {
   for (const { from, to, mode, hunks } of parse(input.patch)) {
     if (from && !to) await draft.remove(from);
     if (!to) continue;
@@ -29,7 +30,7 @@ export async function patch(draft: Draft, input: StandardTools['patch']): Promis
       await draft.update(to, before, mode);
     } else {
       const text = editableText(to, from ? before : Buffer.alloc(0));
-      await draft.update(to, bytesOf(text, applyHunks(text, hunks, to)), mode);
+      await draft.update(to, bytesOf(text, await withHint(run, to, () => applyHunks(text, hunks, to))), mode);
     }
   }
 }

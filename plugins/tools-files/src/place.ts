@@ -20,7 +20,10 @@ export async function findPlace(given: string, context: ToolContext): Promise<Pl
   const [path, realPath] = [pathIn(run, given), agreedPath(context, await reads(run, given))];
   const name = (inner = ''): string => shownPath(run, join(path, inner));
   const stats = findEntry(realPath);
-  if (!stats) throw new Error(`${name()} does not exist. Relative paths start at ${run.cwd}.`);
+  if (!stats) {
+    const twin = await (await import('./look-alike.ts')).lookAlike(path, run);
+    throw new Error(`${name()} does not exist. ${twin ?? `Relative paths start at ${run.cwd}.`}`);
+  }
   if (!stats.isFile() && !stats.isDirectory()) throw new Error(`${name()} is not a regular file or a folder.`);
   const permits = (inner: string): Promise<boolean> =>
     context.permits({ type: 'read', path: join(path, inner), realPath: join(realPath, inner) });

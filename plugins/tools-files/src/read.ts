@@ -1,19 +1,19 @@
-import { read as readAt, readFileSync, readSync } from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
-import { promisify } from 'node:util';
+import { readFileSync, readSync } from 'node:fs';
 import type { ToolContext, ToolResult } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
-import { markSeen, MAX_EDITABLE_BYTES } from '@troupejs/kit/edits';
-import { withRegularFile } from '@troupejs/kit/files';
-import { Page } from './page.ts';
+import { ALL_LINES, markShown, MAX_EDITABLE_BYTES, stampOf, type LineRange } from '@troupejs/kit/edits';
+import { encodingOf, withRegularFile } from '@troupejs/kit/files';
+import { isPdf, MAX_PDF_BYTES, pdfText } from '@troupejs/kit/pdf';
+import { isBinary } from './binary.ts';
+import { numberedLines } from './numbered-lines.ts';
 import { findPlace, type Place } from './place.ts';
-import { recordsOf } from './records.ts';
 
-const MAX_LINES = 2000;
-const LONGEST_LINE = 10_000;
-const TIMEOUT_MS = 30_000;
+type Input = StandardTools['read'];
+
 /** 5 MB once it is base64, which is the most that providers take. */
 const MAX_IMAGE_BYTES = 3_750_000;
+const MAX_NOTEBOOK_BYTES = 64 * 1024 * 1024;
+const CHUNK_BYTES = 64 * 1024;
 
 const IMAGE_SIGNATURES = {
   'image/png': /^89504e470d0a1a0a/,
@@ -22,71 +22,73 @@ const IMAGE_SIGNATURES = {
   'image/webp': /^52494646.{8}57454250/,
 };
 
-export async function read(input: StandardTools['read'], context: ToolContext): Promise<string | ToolResult> {
+export async function read(input: Input, context: ToolContext): Promise<string | ToolResult> {
   const place = await findPlace(input.path, context);
   if (place.stats.isDirectory()) {
     if (input.files_only) throw new Error(`${place.name()} is a folder. Name a file.`);
     return (await import('./list.ts')).list({ path: input.path }, context);
   }
   return withRegularFile(place.realPath, async (file) => {
-    // A file that can be changed is read in one piece, so that what is noted as seen is what was shown.
-    const whole = place.stats.size <= MAX_EDITABLE_BYTES ? readFileSync(file) : undefined;
-    if (whole) markSeen(context.run, place.realPath, whole);
-    const start = whole?.subarray(0, 8192) ?? startOf(file);
-    const signature = start.toString('hex', 0, 12);
-    const [mediaType] = Object.entries(IMAGE_SIGNATURES).find(([, pattern]) => pattern.test(signature)) ?? [];
-    if (mediaType) return image(place, mediaType, whole);
-    if (start.includes(0))
-      throw new Error(`${place.name()} is binary or UTF-16 (${place.stats.size} bytes), not UTF-8 text.`);
-    const chunks = whole ? [whole.toString()] : piecesOf(file);
-    return numberedLines(chunks, input, context.run.signal);
+    // Taken first, so that a file which changes while it is read counts as changed.
+    const stamp = place.stats.size <= MAX_EDITABLE_BYTES ? stampOf(chunksOf(file)) : undefined;
+    const { result, lines } = await show(file, place, input, context.run.signal);
+    if (stamp) markShown(context.run, place.realPath, stamp, lines);
+    return result;
   });
 }
 
-function startOf(file: number): Buffer {
-  const buffer = Buffer.alloc(8192);
-  return buffer.subarray(0, readSync(file, buffer, { position: 0 }));
-}
-
-/** A stream would read ahead, and could still be reading when the descriptor is closed. */
-async function* piecesOf(file: number): AsyncIterable<string> {
-  const [buffer, decoder] = [Buffer.alloc(64 * 1024), new StringDecoder()];
-  for (;;) {
-    const { bytesRead } = await promisify(readAt)(file, buffer, 0, buffer.length, null);
-    if (bytesRead === 0) return yield decoder.end();
-    yield decoder.write(buffer.subarray(0, bytesRead));
-  }
-}
-
-function image(place: Place, mediaType: string, bytes: Buffer | undefined): ToolResult {
-  if (!bytes || bytes.length > MAX_IMAGE_BYTES)
-    throw new Error(`${place.name()} is over 3.75 MB. Scale it down first.`);
-  return { content: [{ type: 'image', mediaType, data: bytes.toString('base64') }] };
-}
-
-async function numberedLines(
-  chunks: AsyncIterable<string> | Iterable<string>,
-  { offset = 1, limit = MAX_LINES }: StandardTools['read'],
+/** `lines` are those of the file itself that the result holds in full. */
+async function show(
+  file: number,
+  place: Place,
+  input: Input,
   signal: AbortSignal,
-): Promise<string> {
-  const first = Math.max(offset, 1);
-  const page = new Page(limit > 0 ? Math.min(limit, MAX_LINES) : MAX_LINES);
-  const deadline = performance.now() + TIMEOUT_MS;
-  let number = 0;
-  for await (const lines of recordsOf(chunks, '\n', LONGEST_LINE)) {
-    signal.throwIfAborted();
-    if (performance.now() > deadline) throw new Error('Reading took more than 30 s. Search the file instead.');
-    for (const line of lines) {
-      if (++number >= first && !page.add(`${number}\t${shown(line, number)}`)) break;
-    }
-    if (page.overflowed) break;
+): Promise<{ result: string | ToolResult; lines?: LineRange }> {
+  const [start = Buffer.alloc(0)] = chunksOf(file);
+  const signature = start.toString('hex', 0, 12);
+  const [mediaType] = Object.entries(IMAGE_SIGNATURES).find(([, pattern]) => pattern.test(signature)) ?? [];
+  if (mediaType) {
+    if (place.stats.size > MAX_IMAGE_BYTES) throw new Error(`${place.name()} is over 3.75 MB. Scale it down first.`);
+    const data = readFileSync(file).toString('base64');
+    return { result: { content: [{ type: 'image', mediaType, data }] }, lines: ALL_LINES };
   }
-  const empty = number === 0 ? 'The file is empty.' : `The file ends at line ${number}.`;
-  return page.text({ empty, more: `The file goes on at line ${number}.` });
+  const rendering = await renderingOf(file, start, place, signal);
+  if (rendering !== undefined) return { result: (await numberedLines([rendering], input, signal)).text };
+  if (isBinary(start)) throw new Error(`${place.name()} is binary (${place.stats.size} bytes), not text.`);
+  const { text, lines } = await numberedLines(textOf(file, start), input, signal);
+  return { result: text, lines };
 }
 
-function shown(line: string, number: number): string {
-  if (line.length > LONGEST_LINE)
-    return `${line.slice(0, LONGEST_LINE).toWellFormed()} [The rest of this line is cut.]`;
-  return (number === 1 ? line.replace(/^\ufeff/, '') : line).replace(/\r$/, '');
+/** What is shown in place of a file whose own text would be of no use. */
+async function renderingOf(
+  file: number,
+  start: Buffer,
+  place: Place,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  if (isPdf(start)) {
+    if (place.stats.size > MAX_PDF_BYTES) throw new Error(`${place.name()} is over 32 MiB. Split it first.`);
+    return pdfText(readFileSync(file), place.name(), signal);
+  }
+  if (!/\.ipynb$/i.test(place.path) || place.stats.size > MAX_NOTEBOOK_BYTES) return undefined;
+  const { cellsOf, renderCells } = await import('./notebook.ts');
+  const cells = cellsOf([...textOf(file, start)].join(''));
+  return cells && renderCells(cells);
+}
+
+/** Each chunk is overwritten by the next, so a file of any size takes little memory. */
+function* chunksOf(file: number): Generator<Buffer> {
+  const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
+  for (let position = 0; ;) {
+    const length = readSync(file, buffer, { position });
+    if (length === 0) return;
+    position += length;
+    yield buffer.subarray(0, length);
+  }
+}
+
+function* textOf(file: number, start: Buffer): Generator<string> {
+  const decoder = new TextDecoder(encodingOf(start));
+  for (const chunk of chunksOf(file)) yield decoder.decode(chunk, { stream: true });
+  yield decoder.decode();
 }

@@ -15,6 +15,7 @@ const ALWAYS = [
   '--null',
   '--hidden',
   '--no-require-git',
+  '--no-ignore-dot',
   '--glob=!.git',
   '--glob=!*\n*',
 ];
@@ -52,9 +53,9 @@ export async function* ripgrep(
   }
 }
 
-/** The relative path of each file under a folder that git would not ignore. */
-export async function filesIn(folder: string, run: Run): Promise<string[]> {
+/** The relative path of each file under a folder that no ignore rule fits. */
+export async function filesIn(folder: string, run: Run, flags: readonly string[] = []): Promise<string[]> {
   const batches = [];
-  for await (const batch of ripgrep(['--files'], folder, '\0', run)) batches.push(batch);
+  for await (const batch of ripgrep(['--files', ...flags], folder, '\0', run)) batches.push(batch);
   return batches.flat();
 }

@@ -1,6 +1,6 @@
-import type { Tool } from '@troupejs/core';
+import type { Run, Tool } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
-import type { Draft } from '@troupejs/kit/edits';
+import { commitEdits, previewEdits, type Draft } from '@troupejs/kit/edits';
 import { deletes, objectSchema, writes } from '@troupejs/kit/tools';
 import { descriptions } from './descriptions.ts';
 
@@ -8,13 +8,12 @@ const path = { type: 'string' };
 
 /** One plan serves as both the preview and the change, so the user approves what will be written. */
 function planned<Input>(
-  plan: (draft: Draft, input: Input) => Promise<void>,
+  plan: (draft: Draft, input: Input, run: Run) => Promise<void>,
 ): Pick<Tool<Input>, 'can' | 'preview' | 'run'> {
-  const edits = (): Promise<typeof import('@troupejs/kit/edits')> => import('@troupejs/kit/edits');
   return {
     can: ['write'],
-    preview: async (input, run) => (await edits()).previewEdits(run, (draft) => plan(draft, input)),
-    run: async (input, context) => (await edits()).commitEdits(context, (draft) => plan(draft, input)),
+    preview: (input, run) => previewEdits(run, (draft) => plan(draft, input, run)),
+    run: (input, context) => commitEdits(context, (draft) => plan(draft, input, context.run)),
   };
 }
 
@@ -38,7 +37,23 @@ const edit: Tool<StandardTools['edit']> = {
     { replace_all: { type: 'boolean', description: 'Change every occurrence.' } },
   ),
   touches: async (input, run) => [await writes(run, input.path)],
-  ...planned(async (draft, input) => (await import('./edit.ts')).edit(draft, input)),
+  ...planned(async (draft, input, run) => (await import('./edit.ts')).edit(draft, input, run)),
+};
+
+const notebookEdit: Tool<StandardTools['notebook_edit']> = {
+  name: 'notebook_edit',
+  description: descriptions.notebook_edit,
+  parameters: objectSchema(
+    { path },
+    {
+      cell: { type: 'string', description: 'Its id. A new one goes after it.' },
+      source: { type: 'string' },
+      cell_type: { type: 'string', enum: ['code', 'markdown'] },
+      action: { type: 'string', enum: ['replace', 'insert', 'delete'] },
+    },
+  ),
+  touches: async (input, run) => [await writes(run, input.path)],
+  ...planned(async (draft, input) => (await import('./notebook-edit.ts')).editNotebook(draft, input)),
 };
 
 const patch: Tool<StandardTools['patch']> = {
@@ -46,7 +61,7 @@ const patch: Tool<StandardTools['patch']> = {
   description: descriptions.patch,
   parameters: objectSchema({ patch: { type: 'string' } }),
   touches: async (input, run) => (await import('./patch.ts')).effectsOfPatch(input, run),
-  ...planned(async (draft, input) => (await import('./patch.ts')).patch(draft, input)),
+  ...planned(async (draft, input, run) => (await import('./patch.ts')).patch(draft, input, run)),
 };
 
 const remove: Tool<StandardTools['delete']> = {
@@ -57,4 +72,4 @@ const remove: Tool<StandardTools['delete']> = {
   ...planned((draft, input) => draft.remove(input.path)),
 };
 
-export const writingTools: readonly Tool[] = [write, edit, patch, remove];
+export const writingTools: readonly Tool[] = [write, edit, notebookEdit, patch, remove];

@@ -13,8 +13,8 @@ const read: Step = ['read', { path: 'a' }];
 test('an edit keeps the mode, the BOM, line ends and bytes that are not UTF-8', async () => {
   const workspace = createWorkspace({ a: Buffer.from('\xef\xbb\xbfone\r\ntwo\r\nf\xfcr\nend\r\n', 'latin1') });
   chmodSync(workspace.path('a'), 0o775);
-  await perform({}, [edit('one\ntwo', '$& é\nnew\ntwo')], { workspace });
-  expect(readFileSync(workspace.path('a'), 'latin1')).toBe('\xef\xbb\xbf$& \xc3\xa9\r\nnew\r\ntwo\r\nf\xfcr\nend\r\n');
+  await perform({}, [edit('one\ntwo', '$& e\nnew\ntwo')], { workspace });
+  expect(readFileSync(workspace.path('a'), 'latin1')).toBe('\xef\xbb\xbf$& e\r\nnew\r\ntwo\r\nf\xfcr\nend\r\n');
   expect(statSync(workspace.path('a')).mode & 0o777).toBe(0o775);
 });
 

@@ -11,15 +11,18 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
 ]);
 
 /** The start of a body, counted after decompression. The connection is closed as soon as that much has come. */
-export async function readBody(response: IncomingMessage): Promise<{ bytes: Buffer; isCut: boolean }> {
+export async function readBody(
+  response: IncomingMessage,
+  most = MAX_BYTES,
+): Promise<{ bytes: Buffer; isCut: boolean }> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of decompressed(response) as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
-    if (size > MAX_BYTES) break;
+    if (size > most) break;
   }
-  return { bytes: Buffer.concat(chunks, Math.min(size, MAX_BYTES)), isCut: size > MAX_BYTES };
+  return { bytes: Buffer.concat(chunks, Math.min(size, most)), isCut: size > most };
 }
 
 function decompressed(response: IncomingMessage): Readable {

@@ -4,6 +4,7 @@ import { MIMEType } from 'node:util';
 import type { Run, ToolContext, ToolResult } from '@troupejs/core';
 import { maskSecrets, type StandardTools } from '@troupejs/kit/contracts';
 import { newKeptFile } from '@troupejs/kit/files';
+import { isPdf, MAX_PDF_BYTES, pdfText } from '@troupejs/kit/pdf';
 import { readBody } from './body.ts';
 import { guardedGet } from './guarded-get.ts';
 import { realNetwork, type Network } from './network.ts';
@@ -27,18 +28,22 @@ export function fetchPage(
   const permits = ({ href }: URL): Promise<boolean> => context.permits({ type: 'network', target: href });
   return withDeadline(first.host, Math.min(timeout_ms || DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS), run, async (signal) => {
     const { url, response } = await guardedGet(first, { network, allowPrivate, signal, permits });
-    const { bytes, isCut } = await readBody(response).finally(() => response.destroy());
     const { statusCode = 0 } = response;
     const type = typeOf(response);
+    // Part of a PDF cannot be read, and many servers do not say that they send one.
+    const most = ['pdf', 'octet-stream'].includes(type.subtype) ? MAX_PDF_BYTES : undefined;
+    const { bytes, isCut } = await readBody(response, most).finally(() => response.destroy());
+    if (isCut && isPdf(bytes))
+      throw new Error(`${url.href} is a PDF of over ${bytes.length / 1024 ** 2} MiB, which is the most.`);
     if (statusCode < 300 && IMAGES.includes(type.essence) && !isCut) {
       return { content: [{ type: 'image', mediaType: type.essence, data: bytes.toString('base64') }] };
     }
-    const text = await asText(bytes, type, format, url);
+    const text = await (isPdf(bytes) ? pdfText(bytes, url.href, signal) : asText(bytes, type, format, url));
     if (statusCode >= 300) throw new Error(`${url.href} answered ${statusCode}.\n${text.slice(0, ERROR_CHARACTERS)}`);
     return [
       url.href === first.href ? '' : `[Redirected to ${url.href}]`,
       (await shortened(text, run)) || '[The page has no text. It may need a browser to run its scripts.]',
-      isCut ? '[Only the first 3 MiB of the page were read.]' : '',
+      isCut ? `[Only the first ${bytes.length / 1024 ** 2} MiB of the page were read.]` : '',
     ]
       .filter(Boolean)
       .join('\n');

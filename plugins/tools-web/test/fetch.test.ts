@@ -4,6 +4,7 @@ import { expect, test } from '@jest/globals';
 import { slots } from '@troupejs/core';
 import { testPlugin, toolConformance } from '@troupejs/testing';
 import web from '@troupejs/tools-web';
+import { pdfOf } from '#test/pdf';
 import { fetchTool } from '../src/fetch-tool.ts';
 import { serve, use } from './support.ts';
 
@@ -49,7 +50,8 @@ test.each<[string, RequestListener, object, unknown]>([
   ['Latin-1', page(Buffer.from('für', 'latin1'), { 'content-type': 'text/html; charset=ISO-8859-1' }), {}, 'für'],
   ['Brotli', page(brotliCompressSync('packed'), { 'content-encoding': 'br' }), {}, 'packed'],
   ['an error', page('<p>Gone away</p>', {}, 404), {}, expect.stringMatching(/answered 404.\nGone away$/)],
-  ['a PDF', page('%PDF-1.7', { 'content-type': 'application/pdf' }), {}, expect.stringContaining('is not text')],
+  ['a PDF', page(pdfOf('Hello'), { 'content-type': 'application/octet-stream' }), {}, '[Page 1 of 1]\nHello\n'],
+  ['a binary', page('a\0b', { 'content-type': 'application/zip' }), {}, expect.stringContaining('is not text')],
   ['a stalled body', (_, response) => response.write('a'), { timeout_ms: 100 }, expect.stringContaining('in 0.1 s')],
 ])('%s', async (_, respond, input, expected) => {
   expect((await fetchFrom(respond, input)).text).toEqual(expected);

@@ -18,6 +18,9 @@ export interface KeyStore {
 export const secretsSlot = defineSlot<Secrets>('secrets');
 export const keyStoreSlot = defineSlot<KeyStore>('keyStore');
 
+/** What stands for a key in all that is shown or stored. */
+export const SECRET_MASK = '[secret]';
+
 /** A shorter value is a placeholder such as `none`, and masking it would damage ordinary text. */
 const SHORTEST_SECRET = 8;
 
@@ -70,5 +73,11 @@ export function secretValues(services: Services): string[] {
 }
 
 export function maskSecrets(services: Services, text: string): string {
-  return secretValues(services).reduce((masked, secret) => masked.replaceAll(secret, '[secret]'), text);
+  return secretValues(services).reduce((masked, secret) => masked.replaceAll(secret, SECRET_MASK), text);
+}
+
+/** Whether a change has put the mask where a key stood, as when a model writes back what it was shown. */
+export function masksOverKey(services: Services, before: string, after: string): boolean {
+  const rise = (part: string): number => after.split(part).length - before.split(part).length;
+  return after.includes(SECRET_MASK) && rise(SECRET_MASK) > 0 && secretValues(services).some((key) => rise(key) < 0);
 }

@@ -31,6 +31,14 @@ export interface StandardTools {
   read: { path: string; offset?: number; limit?: number; files_only?: boolean };
   write: { path: string; content: string };
   edit: { path: string } & (Replacement | { edits: readonly Replacement[] });
+  /** `insert` puts a new cell after `cell`, or first. A cell without an id is `cell-N`, from 0. */
+  notebook_edit: {
+    path: string;
+    cell?: string;
+    source?: string;
+    cell_type?: 'code' | 'markdown';
+    action?: 'replace' | 'insert' | 'delete';
+  };
   patch: { patch: string };
   delete: { path: string };
   list: { path?: string; ignore?: readonly string[] };
@@ -91,7 +99,7 @@ export type StandardTool = keyof StandardTools;
 
 // prettier-ignore
 export const STANDARD_TOOLS: readonly StandardTool[] = [
-  'read', 'write', 'edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep',
+  'read', 'write', 'edit', 'notebook_edit', 'patch', 'delete', 'list', 'glob', 'find_path', 'grep',
   'shell', 'job_output', 'job_kill',
   'web_fetch', 'web_search',
   'definition', 'usages', 'hover', 'diagnostics', 'rename',

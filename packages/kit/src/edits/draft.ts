@@ -3,7 +3,7 @@ import { readlink } from 'node:fs/promises';
 import type { Effect, Run } from '@troupejs/core';
 import { findEntry, withRegularFile } from '../files/index.ts';
 import { deletes, pathIn, shownPath, writes } from '../tools/index.ts';
-import { knowledgeOf } from './seen.ts';
+import { seenOf, stampOf } from './seen.ts';
 
 export const MAX_EDITABLE_BYTES = 16 * 1024 * 1024;
 
@@ -12,6 +12,8 @@ export interface FileVersion {
   readonly bytes: Buffer;
   readonly mode?: number;
   readonly isLink?: boolean;
+  /** It has other names, by hard links. */
+  readonly isShared?: boolean;
 }
 
 export interface DraftFile {
@@ -23,6 +25,9 @@ export interface DraftFile {
   /** The change keeps nothing of what the file held. */
   discards?: boolean;
 }
+
+/** Makes its changes in the draft. When it throws, no file is touched. */
+export type EditPlan = (draft: Draft) => Promise<void>;
 
 /** Changes to files, made in memory. Paths are as the model gave them, and each step sees the earlier ones. */
 export class Draft {
@@ -41,7 +46,7 @@ export class Draft {
   /** Gives a file new content that was worked out from its old one, or creates it. */
   async update(path: string, bytes: Buffer, mode?: number): Promise<void> {
     const file = await this.toWrite(path);
-    file.after = { bytes, mode: mode ?? file.after?.mode };
+    file.after = { bytes, mode: mode ?? file.after?.mode, isShared: file.after?.isShared };
   }
 
   /** Gives a file new content that owes nothing to its old one. */
@@ -78,13 +83,21 @@ export class Draft {
       this.files.set(realPath, file);
     }
     if (file.knowledge !== 'stale') return file;
-    throw new Error(
-      `${given} has changed since you read it. Nothing was written. Read it again, then redo the change.`,
-    );
+    throw staleError(given);
   }
 }
 
-async function readVersion(realPath: string, name: string): Promise<FileVersion | undefined> {
+export function knowledgeOf(run: Run, realPath: string, bytes: Buffer): DraftFile['knowledge'] {
+  const seen = seenOf(run, realPath);
+  if (!seen) return 'none';
+  return seen.stamp === stampOf([bytes]) ? 'current' : 'stale';
+}
+
+export function staleError(name: string): Error {
+  return new Error(`${name} has changed since you read it. Nothing was written. Read it again, then redo the change.`);
+}
+
+export async function readVersion(realPath: string, name: string): Promise<FileVersion | undefined> {
   const found = findEntry(realPath);
   if (!found) return undefined;
   if (found.isSymbolicLink()) return { bytes: await readlink(realPath, 'buffer'), isLink: true };
@@ -93,5 +106,6 @@ async function readVersion(realPath: string, name: string): Promise<FileVersion 
   return {
     bytes: await withRegularFile(realPath, (descriptor) => readFileSync(descriptor)),
     mode: found.mode & 0o7777,
+    isShared: found.nlink > 1,
   };
 }

@@ -1,3 +1,5 @@
-export { commitEdits, previewEdits, type EditPlan } from './commit.ts';
-export { MAX_EDITABLE_BYTES, type Draft } from './draft.ts';
-export { markSeen } from './seen.ts';
+export { MAX_EDITABLE_BYTES, type Draft, type EditPlan } from './draft.ts';
+export { unlessStale } from './foreign.ts';
+export { settleKilledEdits } from './journal.ts';
+export { ALL_LINES, markSeen, markShown, stampOf, type LineRange } from './seen.ts';
+export { commitEdits, createEdits, editsSlot, previewEdits, type Edits } from './service.ts';

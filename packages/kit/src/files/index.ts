@@ -1,3 +1,5 @@
+export * from './claim.ts';
+export * from './encoding.ts';
 export * from './kept-files.ts';
 export * from './open.ts';
 export * from './paths.ts';

@@ -1,4 +1,5 @@
 import { TroupeError } from '@troupejs/core';
+import { whileClaimed } from './claim.ts';
 import { readTextFile } from './read.ts';
 import { writeAtomically } from './write.ts';
 
@@ -26,14 +27,15 @@ export class PrivateFile<Entry> {
 
   /** `undefined` removes the entry. The file is read afresh, to keep what another process has stored meanwhile. */
   set(name: string, entry: Entry | undefined): Promise<void> {
-    const written = this.writing.then(async () => {
+    const write = async (): Promise<void> => {
       const entries = this.read();
       if (entry === undefined) entries.delete(name);
       else entries.set(name, entry);
       const text = JSON.stringify({ version: VERSION, entries: Object.fromEntries(entries) }, null, 2);
       await writeAtomically(this.path, `${text}\n`, { private: true });
       this.cached = entries;
-    });
+    };
+    const written = this.writing.then(() => whileClaimed(this.path, write));
     this.writing = written.catch(() => undefined);
     return written;
   }

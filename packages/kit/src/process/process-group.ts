@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess, type StdioOptions } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasOnlyZombies } from './identity.ts';
 
 export interface ProcessOptions {
   readonly cwd: string;
@@ -20,7 +21,7 @@ export interface ProcessGroup {
   readonly child: ChildProcess;
   /** The end of the child itself. Its descendants may live on, and its output may still be on the way. */
   readonly exited: Promise<Exit>;
-  /** Whether any process of the group is left. */
+  /** Whether any process of the group still runs. */
   isAlive(): boolean;
   /** Sends TERM, and KILL to what is left after `graceMs` (omitted: a second). Safe to call at any time, and twice. */
   end(graceMs?: number): Promise<void>;
@@ -50,9 +51,10 @@ export async function startProcess(
   child.stdin?.on('error', () => undefined);
 
   const exited = new Promise<Exit>((resolve) => child.once('exit', (code, signal) => resolve({ code, signal })));
-  const isAlive = (): boolean => signalGroup(pid, 0);
+  const isAlive = (): boolean => signalGroup(pid, 0) && !hasOnlyZombies(pid);
   void exited.then(async () => {
     while (isAlive()) await sleep(WATCH_MS, undefined, { ref: false });
+    forget(pid);
   });
 
   async function end(group: number, graceMs = 1000): Promise<void> {

@@ -118,6 +118,7 @@ function canChange({ name }: Tool, change: 'create' | 'modify' | 'delete'): bool
   const limited: Readonly<Record<string, readonly string[]>> = {
     write: ['create', 'modify'],
     edit: ['modify'],
+    notebook_edit: ['modify'],
     delete: ['delete'],
   };
   return Object.hasOwn(limited, name) ? limited[name]?.includes(change) === true : true;

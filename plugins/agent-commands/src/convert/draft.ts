@@ -10,6 +10,7 @@ const IMPLIED: readonly (readonly [readonly string[], readonly string[]])[] = [
     ['write', 'edit'],
     ['patch', 'delete', 'rename'],
   ],
+  [['edit'], ['notebook_edit']],
   [['read'], ['list', 'definition', 'usages', 'hover', 'diagnostics', 'skill']],
   [['glob'], ['list', 'find_path']],
   [['find_path'], ['glob', 'list']],

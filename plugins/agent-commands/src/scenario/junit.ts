@@ -10,7 +10,11 @@ export interface Result {
 
 export function asJUnit(results: readonly Result[]): string {
   const escape = (text: string): string =>
-    plainText(text).replace(/[<>&"\n]/g, (character) => `&#${character.charCodeAt(0)};`);
+    plainText(text)
+      .toWellFormed()
+      // XML has no way to hold these two, not even escaped.
+      .replace(/[\ufffe\uffff]/g, '\ufffd')
+      .replace(/[<>&"\n]/g, (character) => `&#${character.charCodeAt(0)};`);
   const cases = results.map(({ name, path, difference, seconds }) => {
     const failure = difference === undefined ? '' : `<failure message="${escape(difference)}"/>`;
     return `  <testcase name="${escape(name)}" classname="${escape(path)}" time="${seconds}">${failure}</testcase>`;
