@@ -183,6 +183,15 @@ settings:
 
 overrides:
   '@earendil-works/pi-tui>koffi': '-'
+  '@earendil-works/pi-ai>@anthropic-ai/sdk': '-'
+  '@earendil-works/pi-ai>@aws-sdk/client-bedrock-runtime': '-'
+  '@earendil-works/pi-ai>@aws-sdk/credential-provider-node': '-'
+  '@earendil-works/pi-ai>@earendil-works/pi-schema': '-'
+  '@earendil-works/pi-ai>@earendil-works/pi-telemetry': '-'
+  '@earendil-works/pi-ai>@google/genai': '-'
+  '@earendil-works/pi-ai>@smithy/node-http-handler': '-'
+  '@earendil-works/pi-ai>openai': '-'
+  '@earendil-works/pi-ai>partial-json': '-'
 
 importers:
 
@@ -381,6 +390,9 @@ importers:
       https-proxy-agent:
         specifier: ^9.1.0
         version: 9.1.0(supports-color@8.1.1)
+      image-meta:
+        specifier: ^0.2.1
+        version: 0.2.2
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
@@ -391,6 +403,9 @@ importers:
         specifier: 1.4.0
         version: 1.4.0
     devDependencies:
+      '@earendil-works/pi-ai':
+        specifier: 1.11.0
+        version: 1.11.0(supports-color@8.1.1)
       '@troupejs/core':
         specifier: workspace:*
         version: link:../core
@@ -1240,6 +1255,11 @@ packages:
   '@cypress/request@3.0.10':
     resolution: {integrity: sha512-hauBrOdvu08vOsagkZ/Aju5XuiZx6ldsLfByg1htFeldhex+PeMrYauANzFsMJeAA0+dyPLbDoX2OYuvVoLDkQ==}
     engines: {node: '>= 6'}
+
+  '@earendil-works/pi-ai@1.11.0':
+    resolution: {integrity: sha512-6quCF6jSNXafeD/zgE7rZR8dahTE31w+UQ4WRCzCxqi3Yuzv3dZrtDbmuwV/QfgCWxUJktvwAGWCRYfvbClyjQ==}
+    engines: {node: '>=22.19.0'}
+    hasBin: true
 
   '@earendil-works/pi-tui@0.74.2':
     resolution: {integrity: sha512-valQPz74qbdydRqII6t9rJ46YANMOOJeDhKm25a1ZrWvWwdjAaAEu6s3ur/LWz84Wkkwcbub2ZkVjzCZi8gFGA==}
@@ -3580,6 +3600,9 @@ packages:
     resolution: {integrity: sha512-bI/oTzsM5+A0ZoAToYlhqkGAsbmxf8P2umUxhZXW12h2OzBYmy5BqRITFzd7FIzbS7fK15X4t6JmyzXgzdel+g==}
     engines: {node: '>= 4'}
 
+  image-meta@0.2.2:
+    resolution: {integrity: sha512-3MOLanc3sb3LNGWQl1RlQlNWURE5g32aUphrDyFeCsxBTk08iE3VNe4CwsUZ0Qs1X+EfX0+r29Sxdpza4B+yRA==}
+
   immediate@3.0.6:
     resolution: {integrity: sha512-XXOFtyqDjNDAQxVfYxuF7g9Il/IbWmmlQg2MYKOH8ExIT1qg6xc4zyS3HaEEATgs1btfzxq15ciUiY7gjSXRGQ==}
 
@@ -5535,6 +5558,14 @@ snapshots:
       tough-cookie: 5.1.2
       tunnel-agent: 0.6.0
       uuid: 8.3.2
+
+  '@earendil-works/pi-ai@1.11.0(supports-color@8.1.1)':
+    dependencies:
+      http-proxy-agent: 9.1.0(supports-color@8.1.1)
+      https-proxy-agent: 9.1.0(supports-color@8.1.1)
+    transitivePeerDependencies:
+      - kerberos
+      - supports-color
 
   '@earendil-works/pi-tui@0.74.2':
     dependencies:
@@ -7775,6 +7806,8 @@ snapshots:
   ignore@5.3.2: {}
 
   ignore@7.0.18: {}
+
+  image-meta@0.2.2: {}
 
   immediate@3.0.6: {}
 

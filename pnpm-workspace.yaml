@@ -1,5 +1,16 @@
 packages: [packages/*, plugins/*]
 updateNotifier: false
 allowBuilds: { pnpm: true, '@swc/core': false, '@parcel/watcher': false, unrs-resolver: false }
-# The terminal library wants it only on Windows, and it is larger than all of Troupe.
-overrides: { '@earendil-works/pi-tui>koffi': '-' }
+overrides:
+  # The terminal library wants it only on Windows, and it is larger than all of Troupe.
+  '@earendil-works/pi-tui>koffi': '-'
+  # Only its data files are read, to make the model catalogue.
+  '@earendil-works/pi-ai>@anthropic-ai/sdk': '-'
+  '@earendil-works/pi-ai>@aws-sdk/client-bedrock-runtime': '-'
+  '@earendil-works/pi-ai>@aws-sdk/credential-provider-node': '-'
+  '@earendil-works/pi-ai>@earendil-works/pi-schema': '-'
+  '@earendil-works/pi-ai>@earendil-works/pi-telemetry': '-'
+  '@earendil-works/pi-ai>@google/genai': '-'
+  '@earendil-works/pi-ai>@smithy/node-http-handler': '-'
+  '@earendil-works/pi-ai>openai': '-'
+  '@earendil-works/pi-ai>partial-json': '-'

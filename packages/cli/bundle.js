@@ -1,5 +1,5 @@
 // Bundles the CLI as CommonJS chunks, and the launcher that runs them through V8's code cache.
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build } from 'rolldown';
 import { Visitor } from 'rolldown/utils';
@@ -57,7 +57,10 @@ await build({
   treeshake: { moduleSideEffects: false },
   output: { dir: 'bundle', format: 'cjs', strict: true },
 });
-writeFileSync('bundle/package.json', '{ "type": "commonjs" }\n');
+// The model catalogue stays in files, each of which is read only when its service is used.
+cpSync('../kit/catalogue', 'bundle/catalogue', { recursive: true });
+const imports = { '#catalogue/*': './catalogue/*.json' };
+writeFileSync('bundle/package.json', `${JSON.stringify({ type: 'commonjs', imports })}\n`);
 
 // For the test of what loads at start-up.
 const chunks = output.flatMap((file) => (file.type === 'chunk' ? [[file.fileName, file.moduleIds]] : []));

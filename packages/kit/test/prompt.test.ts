@@ -26,7 +26,7 @@ const step = fc.record({
 });
 
 test('a history converts the same way turn by turn as all at once, and what was sent never changes', () => {
-  const rules = { imagesInResults: false, imagesFrom: 0, replayFrom: 0 };
+  const rules = { imagesInResults: false, replayFrom: 0 };
   const property = fc.property(fc.array(step, { minLength: 2 }), (steps) => {
     let messages = [];
     const pairs = steps.map(({ added, dropped, provider }) => {

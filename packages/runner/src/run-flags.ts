@@ -9,6 +9,7 @@ interface RunFlags {
   readonly agent?: string;
   readonly model?: string;
   readonly onlyModel?: boolean;
+  readonly fallbackModel?: string;
   readonly effort?: string;
   readonly permissionMode?: PermissionMode;
   readonly allow?: string[];
@@ -49,6 +50,7 @@ export function runFlags(runtime: Runtime): Option[] {
     ),
     new Option('-m, --model <model>', 'PROVIDER/ID or an alias'),
     new Option('--only-model', 'use that model for every subagent too'),
+    new Option('--fallback-model <model>', 'takes over when the retries of a request run out'),
     new Option('--effort <level>', 'reasoning effort').choices(EFFORTS),
     new Option('--permission-mode <mode>', 'what goes ahead without asking').choices(PERMISSION_MODES),
     new Option('--allow <rule>', 'approve in advance, such as "shell(npm test *)"').argParser(collect),
@@ -87,6 +89,7 @@ export async function toRunOptions(given: Readonly<Record<string, unknown>>, run
     agent: picker ? picker.select(String(given[picker.name]), await runtime.agents.load()) : flags.agent,
     model: flags.model,
     onlyModel: flags.onlyModel,
+    fallbackModel: flags.fallbackModel,
     effort: flags.effort,
     resume: flags.continue || flags.resume === 'last' ? true : flags.resume,
     permissions: withoutBlanks({

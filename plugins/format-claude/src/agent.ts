@@ -41,6 +41,9 @@ const MODES = {
   bypassPermissions: { mode: 'full-access' },
 } satisfies Record<string, ModeSetting>;
 
+/** In Friday these aliases name one version each, and do not move on to the newest. */
+const FRIDAY_MODELS = { sonnet: 'anthropic/claude-sonnet-4-6', haiku: 'anthropic/claude-haiku-4-5-20251001' };
+
 const UNTRUSTED_GUARD = 'Its PreToolUse hook may be its only guard, and is not approved. Run "troupe trust".';
 
 const permissionMode = types.keyOf(MODES);
@@ -107,6 +110,7 @@ export async function readAgent(
     ),
     permissionMode: modeField && readMode(modeField, identity.name, context),
     model: readModel(file.get('model')) ?? (dialect === 'friday' ? 'sonnet' : 'inherit'),
+    pinnedModels: dialect === 'friday' ? FRIDAY_MODELS : undefined,
     effort: file.get('effort').lenient(effort),
     maxTurns: file.get('maxTurns').strict(types.count),
     skills: readSkills(file.get('skills'), context),

@@ -1,9 +1,10 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
 import { loaderFlagSlot } from '@troupejs/kit/contracts';
-import { addFormat } from '@troupejs/kit/formats';
+import { addFormat, addRoutes } from '@troupejs/kit/formats';
 import { hookGate, hookMiddleware } from './hooks/middleware.ts';
 import { agentsFlag } from './inline.ts';
 import { loadAgents } from './load.ts';
+import { readRoutes } from './routes.ts';
 import { readServers } from './servers.ts';
 import { readInstructions, readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
@@ -22,11 +23,16 @@ export default {
   },
   setup(host, options) {
     const inline: string[] = [];
+    const publishRoutes = addRoutes(host, 'claude');
     addFormat(host, {
       name: 'claude',
       vocabulary,
       writer,
-      agents: async (reader) => loadAgents(await readSetup(reader, options), inline),
+      async agents(reader) {
+        const setup = await readSetup(reader, options);
+        publishRoutes(readRoutes(setup));
+        return loadAgents(setup, inline);
+      },
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: async (reader) => skillFolders(await readSetup(reader, options)),
       instructions: readInstructions,

@@ -1,9 +1,10 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { addFormat } from '@troupejs/kit/formats';
+import { addFormat, addRoutes } from '@troupejs/kit/formats';
 import { depthGate } from './limits.ts';
 import { loadAgents } from './load.ts';
+import { readRoutes } from './routes.ts';
 import { readServers } from './servers.ts';
-import { skillFolders } from './setup.ts';
+import { readHomes, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -11,11 +12,15 @@ export default {
   name: 'format-codex',
   apiVersion: API_VERSION,
   setup(host) {
+    const publishRoutes = addRoutes(host, 'codex');
     addFormat(host, {
       name: 'codex',
       vocabulary,
       writer,
-      agents: loadAgents,
+      async agents(reader) {
+        publishRoutes(readRoutes(await readHomes(reader), reader));
+        return loadAgents(reader);
+      },
       servers: readServers,
       skills: skillFolders,
     });

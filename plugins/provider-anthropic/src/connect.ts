@@ -1,33 +1,35 @@
 import { createAnthropic, type AnthropicLanguageModelOptions as Options } from '@ai-sdk/anthropic';
 import { ModelError } from '@troupejs/core';
 import type { Call, Exchange, PromptMessage } from '@troupejs/kit/ai-sdk';
-import { watchEvents } from './events.ts';
+import { readEvents } from './events.ts';
 
 const BUDGETS: Readonly<Record<string, number>> = { low: 2048, medium: 8192, high: 16_000, xhigh: 24_000, max: 31_000 };
+const CAP_FOR_UNKNOWN_MODEL = 8192;
 const CACHED = { anthropic: { cacheControl: { type: 'ephemeral' } } };
 
 export function connect(call: Call): Exchange {
-  const { apiKey, baseURL = '', ...connection } = call.connection;
+  const { baseURL = '', ...connection } = call.connection;
   const provider = createAnthropic({
     ...connection,
-    ...(call.keyVariable === 'ANTHROPIC_AUTH_TOKEN' ? { authToken: apiKey } : { apiKey }),
+    // A gateway may want both, and the SDK takes only one.
+    headers: { ...(call.token && { authorization: `Bearer ${call.token}` }), ...connection.headers },
     // By convention the address is given without the version, but people copy it both ways.
     baseURL: baseURL.replace(/(\/v1)?\/*$/, '/v1'),
   });
   const thinking = thinkingFor(call);
   const budget = thinking.thinking && 'budgetTokens' in thinking.thinking ? (thinking.thinking.budgetTokens ?? 0) : 0;
-  const { prompt, providerOptions, maxOutputTokens } = call.options;
+  const { prompt, providerOptions } = call.options;
   return {
     model: provider.messages(call.id),
     options: {
       prompt: call.switches.cache === false ? prompt : withCacheMarks(prompt),
       // The SDK adds the budget to the cap.
-      maxOutputTokens: maxOutputTokens && maxOutputTokens - budget,
+      maxOutputTokens: outputCapOf(call) - budget,
       // Unbuffered tool arguments skip the service's own check of their JSON, and gateways refuse the field.
       providerOptions: { anthropic: { toolStreaming: false, ...thinking, ...providerOptions?.anthropic } },
     },
     optional: { replay: /bound to a different conversation|invalid .?signature|thinking.*cannot be modified/i },
-    watch: watchEvents(),
+    ...readEvents(),
     finish(reply, reason) {
       if (reason === 'schema_enforcement_failed')
         throw new ModelError('transient', `${call.id} wrote an invalid call.`);
@@ -36,16 +38,19 @@ export function connect(call: Call): Exchange {
   };
 }
 
-function thinkingFor({
-  effort,
-  facts: { reasoning, maxOutput = Infinity },
-}: Call): Pick<Options, 'thinking' | 'effort'> {
+function outputCapOf({ facts }: Call): number {
+  return facts.maxOutput ?? facts.outputLimit ?? CAP_FOR_UNKNOWN_MODEL;
+}
+
+function thinkingFor(call: Call): Pick<Options, 'thinking' | 'effort'> {
+  const { effort } = call;
+  const { reasoning } = call.facts;
   if (effort === undefined && reasoning !== 'always') return {};
   if (effort === 'none') return reasoning === 'budget' ? {} : { thinking: { type: 'disabled' } };
   if (reasoning !== 'budget') {
     return { thinking: { type: 'adaptive', display: 'summarized' }, effort: effort as Options['effort'] };
   }
-  const budgetTokens = Math.min(BUDGETS[effort ?? ''] ?? 0, Math.floor(maxOutput / 2));
+  const budgetTokens = Math.min(BUDGETS[effort ?? ''] ?? 0, Math.floor(outputCapOf(call) / 2));
   return budgetTokens < 1024 ? {} : { thinking: { type: 'enabled', budgetTokens } };
 }
 

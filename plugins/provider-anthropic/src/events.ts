@@ -1,6 +1,15 @@
-import type { Exchange } from '@troupejs/kit/ai-sdk';
+import type { Exchange, Tokens } from '@troupejs/kit/ai-sdk';
+
+interface Usage {
+  readonly input_tokens?: number | null;
+  readonly output_tokens?: number | null;
+  readonly cache_read_input_tokens?: number | null;
+  readonly cache_creation_input_tokens?: number | null;
+}
 
 interface StreamEvent {
+  readonly message?: { readonly usage?: Usage };
+  readonly usage?: Usage;
   readonly type?: string;
   readonly index?: number;
   readonly content_block?: { readonly type?: string };
@@ -12,12 +21,30 @@ const BLOCKS = /^(text|(redacted_)?thinking|(server_)?tool_use|web_search_tool_r
 const DELTAS = /^(text|thinking|signature|citations|input_json|compaction)_delta$/;
 
 /** The service may add events, blocks and deltas at any time, and the SDK fails on one that it does not know. */
-export function watchEvents(): Exchange['watch'] {
+export function readEvents(): Pick<Exchange, 'watch' | 'counted'> {
   const unknownBlocks = new Set<number | undefined>();
-  return ({ type = '', index, content_block: block, delta }: StreamEvent) => {
-    if (type === 'message_stop') return 'last';
-    if (type === 'content_block_start' && !BLOCKS.test(block?.type ?? '')) unknownBlocks.add(index);
-    const isUnknownDelta = type === 'content_block_delta' && !DELTAS.test(delta?.type ?? '');
-    return !EVENTS.test(type) || isUnknownDelta || unknownBlocks.has(index) ? 'skip' : undefined;
+  let tokens: Tokens | undefined;
+  return {
+    counted: () => tokens,
+    watch({ type = '', index, content_block: block, delta, message, usage = message?.usage }: StreamEvent) {
+      if (usage) tokens = updated(tokens, usage);
+      if (type === 'message_stop') return 'last';
+      if (type === 'content_block_start' && !BLOCKS.test(block?.type ?? '')) unknownBlocks.add(index);
+      const isUnknownDelta = type === 'content_block_delta' && !DELTAS.test(delta?.type ?? '');
+      return !EVENTS.test(type) || isUnknownDelta || unknownBlocks.has(index) ? 'skip' : undefined;
+    },
+  };
+}
+
+/** Each count is a total so far, and one that is left out stands. */
+function updated(before: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }, usage: Usage): Tokens {
+  const uncached = usage.input_tokens ?? before.input - before.cacheRead - before.cacheWrite;
+  const cacheRead = usage.cache_read_input_tokens ?? before.cacheRead;
+  const cacheWrite = usage.cache_creation_input_tokens ?? before.cacheWrite;
+  return {
+    input: uncached + cacheRead + cacheWrite,
+    output: usage.output_tokens ?? before.output,
+    cacheRead,
+    cacheWrite,
   };
 }

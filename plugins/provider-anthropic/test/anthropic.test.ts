@@ -48,7 +48,18 @@ test.each([
   const { run, server } = await createProviderHarness(example, [DONE]);
   expect((await run({ model, effort })).receipt.status).toBe('done');
   const { body } = server.requests[0];
-  expect([body.thinking, body.output_config?.effort, body.max_tokens]).toEqual([thinking, level, 64_000]);
+  expect([body.thinking, body.output_config?.effort]).toEqual([thinking, level]);
+});
+
+test.each([
+  ['claude-sonnet-5-6', 128_000],
+  ['claude-haiku-4-5-20251001', 64_000],
+  ['claude-opus-9', 64_000],
+  ['anthropic/unheard-of', 8192],
+])('lets %s write %d tokens', async (model, cap) => {
+  const { run, server } = await createProviderHarness(example, [DONE]);
+  await run({ model, effort: 'high' });
+  expect(server.requests[0].body.max_tokens).toBe(cap);
 });
 
 test('marks the system prompt and the ends of the last two requests for caching', async () => {
@@ -108,7 +119,7 @@ test.each(['', '/', '/v1', '/v1/'])(
     const server = await startModelServer(messagesWire(), [DONE]);
     const env = { ANTHROPIC_BASE_URL: server.url + end, ANTHROPIC_AUTH_TOKEN: `${MOCK_KEY}\r\n` };
     const { receipt } = await createHarness({ plugins: [plugin], env, settings: { model: undefined } }).run();
-    expect([receipt.text, receipt.model]).toEqual(['Done.', 'anthropic/claude-sonnet-5-5']);
+    expect([receipt.text, receipt.model]).toEqual(['Done.', 'anthropic/claude-sonnet-5-6']);
     expect(server.requests[0].headers.authorization).toBe(`Bearer ${MOCK_KEY}`);
   },
 );

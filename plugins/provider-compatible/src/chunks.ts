@@ -1,4 +1,4 @@
-import type { Reasoning } from './reasoning.ts';
+import { joinPieces, type Reasoning } from './reasoning.ts';
 
 interface CallFragment {
   index?: number | null;
@@ -7,7 +7,7 @@ interface CallFragment {
 }
 
 interface Chunk {
-  readonly error?: unknown;
+  readonly error?: { message?: string; readonly metadata?: { readonly raw?: unknown } };
   readonly usage?: { readonly cost?: number } | null;
   choices?: {
     readonly finish_reason?: string | null;
@@ -27,7 +27,11 @@ export class ChunkReader {
   private readonly calls: { readonly index: CallFragment['index']; readonly id: CallFragment['id'] }[] = [];
 
   read(chunk: Chunk): 'last' | undefined {
-    if (chunk.error) return undefined;
+    if (chunk.error) {
+      // The SDK keeps only the message, and a gateway puts the cause beside it.
+      if (chunk.error.metadata?.raw) chunk.error.message = JSON.stringify(chunk.error.metadata);
+      return undefined;
+    }
     const [choice] = (chunk.choices ??= []);
     const {
       reasoning,
@@ -36,7 +40,7 @@ export class ChunkReader {
       tool_calls: fragments,
     } = choice?.delta ?? {};
     if (reasoning && !content) this.reasoning.field = 'reasoning';
-    if (details?.length) (this.reasoning.details ??= []).push(...details);
+    if (details?.length) this.reasoning.details = joinPieces([...(this.reasoning.details ?? []), ...details]);
     for (const fragment of fragments ?? []) this.repair(fragment);
     if (typeof chunk.usage?.cost === 'number') this.cost = chunk.usage.cost;
     return choice?.finish_reason ? 'last' : undefined;

@@ -43,6 +43,34 @@ export function replayReasoning(message: PromptMessage): PromptMessage {
       ...part,
       providerOptions: { google: part.providerOptions?.compatible ?? {} },
     })),
-    providerOptions: { openaiCompatible: { ...renamed, reasoning_details: details } },
+    // A session that an earlier version saved holds them in pieces.
+    providerOptions: { openaiCompatible: { ...renamed, reasoning_details: details && joinPieces(details) } },
   };
+}
+
+/** For a service that refuses an assistant turn without the field, even when that turn had no reasoning. */
+export function withReasoningField(message: PromptMessage): PromptMessage {
+  if (message.role !== 'assistant') return message;
+  const text = message.content.map((part) => (part.type === 'reasoning' ? part.text : '')).join('');
+  const openaiCompatible = { ...message.providerOptions?.openaiCompatible, reasoning_content: text };
+  return { ...message, providerOptions: { openaiCompatible } };
+}
+
+const TEXT_FIELDS: Readonly<Record<string, string>> = { 'reasoning.text': 'text', 'reasoning.summary': 'summary' };
+
+/** A block streams in many pieces, with its signature in the last, and the signature fits only the whole. */
+export function joinPieces(pieces: readonly JsonObject[]): JsonObject[] {
+  const blocks: JsonObject[] = [];
+  for (const piece of pieces) {
+    const last = blocks.at(-1);
+    const field = typeof piece.type === 'string' ? TEXT_FIELDS[piece.type] : undefined;
+    const isEnded = last?.signature && piece[field ?? ''];
+    if (!field || !last || last.type !== piece.type || last.index !== piece.index || isEnded) {
+      blocks.push({ ...piece });
+      continue;
+    }
+    const text = [last[field], piece[field]].filter((each) => typeof each === 'string').join('');
+    Object.assign(last, Object.fromEntries(Object.entries(piece).filter(([, value]) => value)), { [field]: text });
+  }
+  return blocks;
 }

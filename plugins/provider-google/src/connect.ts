@@ -1,6 +1,6 @@
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { ModelError, type ModelReply } from '@troupejs/core';
-import type { Call, Exchange, JsonObject, PromptMessage } from '@troupejs/kit/ai-sdk';
+import type { Call, Exchange, JsonObject, PromptMessage, Tokens } from '@troupejs/kit/ai-sdk';
 
 const BUDGETS: Readonly<Record<string, number>> = { none: 0, low: 2048, medium: 8192, high: 24_576 };
 const UNSIGNED = { google: { thoughtSignature: 'skip_thought_signature_validator' } };
@@ -10,11 +10,15 @@ const MOST_CONTINUATIONS = 8;
 
 interface Chunk {
   readonly candidates?: readonly { readonly finishReason?: string }[];
+  readonly usageMetadata?: Readonly<
+    Partial<Record<`${'prompt' | 'candidates' | 'thoughts' | 'cachedContent'}TokenCount`, number>>
+  >;
 }
 
 export function connect(call: Call): Exchange {
   const { connection, options } = call;
-  const baseURL = connection.baseURL?.replace(/(\/v1(?:beta|alpha)?)?\/*$/, (_, version = '/v1beta') => version);
+  const address = (connection.baseURL ?? '').replace(/\/+$/, '');
+  const baseURL = /\/v1((beta|alpha)\d*)?($|\/(projects|publishers)\/)/.test(address) ? address : `${address}/v1beta`;
   const functionDeclarations = (options.tools ?? []).flatMap((tool) =>
     tool.type === 'function'
       ? { name: tool.name, description: tool.description, parametersJsonSchema: tool.inputSchema }
@@ -22,6 +26,7 @@ export function connect(call: Call): Exchange {
   );
   const toolConfig = options.toolChoice && { functionCallingConfig: { mode: 'NONE' } };
   let continuations = 0;
+  let tokens: Tokens | undefined;
   return {
     model: createGoogleGenerativeAI({ ...connection, baseURL }).languageModel(call.id),
     options: {
@@ -33,7 +38,9 @@ export function connect(call: Call): Exchange {
     // Written here because the SDK would cut each schema down to a subset of OpenAPI.
     extraBody: functionDeclarations.length > 0 ? { tools: [{ functionDeclarations }], toolConfig } : {},
     optional: { replay: /thought.?signature/i },
-    watch({ candidates }: Chunk) {
+    counted: () => tokens,
+    watch({ candidates, usageMetadata }: Chunk) {
+      if (usageMetadata) tokens = tokensOf(usageMetadata);
       const reason = candidates?.[0]?.finishReason;
       if (reason === 'CONTINUATION' && ++continuations > MOST_CONTINUATIONS) {
         throw new ModelError(
@@ -45,6 +52,11 @@ export function connect(call: Call): Exchange {
     },
     finish: (reply, reason = '') => checkEnding(reply, reason, call),
   };
+}
+
+function tokensOf(usage: NonNullable<Chunk['usageMetadata']>): Tokens {
+  const output = (usage.candidatesTokenCount ?? 0) + (usage.thoughtsTokenCount ?? 0);
+  return { input: usage.promptTokenCount ?? 0, output, cacheRead: usage.cachedContentTokenCount ?? 0, cacheWrite: 0 };
 }
 
 function thinkingFor({ effort, facts }: Call): JsonObject | undefined {
@@ -65,7 +77,8 @@ function vouchForCalls(message: PromptMessage): PromptMessage {
 function checkEnding(reply: ModelReply, reason: string, { id, request }: Call): ModelReply {
   if (reply.stop !== 'end') return reply;
   const isEmpty = reply.content.every(({ type }) => type === 'reasoning');
-  if (reason === 'STOP' && !isEmpty) return reply;
+  // After a tool's result, it may simply have nothing to add.
+  if (reason === 'STOP' && (!isEmpty || request.messages.at(-1)?.role === 'tool')) return reply;
   if (reason === 'STOP') throw new ModelError('transient', `${id} sent an empty reply.`);
   const kind = MODEL_FAULTS.includes(reason) ? 'transient' : 'final';
   throw new ModelError(kind, `${request.model.name} stopped with ${reason}. Try again, or choose another model.`);

@@ -48,7 +48,7 @@ function createModel({
   return new OpenAIResponsesLanguageModel(id, {
     provider: 'openai.responses',
     url: ({ path }) => baseURL.replace(/\/+$/, '') + path,
-    headers: () => ({ Authorization: `Bearer ${apiKey}`, ...account, ...headers }),
+    headers: () => ({ authorization: `Bearer ${apiKey}`, ...account, ...headers }),
     fetch,
     explicitMessageItemType: true,
   });

@@ -1,152 +1,98 @@
-import type { JSONObject, LanguageModelV3StreamPart, SharedV3Warning } from '@ai-sdk/provider';
+import type { LanguageModelV3StreamPart, SharedV3Warning } from '@ai-sdk/provider';
 import { ModelError, type ModelEvent, type ModelRequest } from '@troupejs/core';
 import { DEFAULT_LIMITS } from '../contracts/index.ts';
 import { createSend, type Send } from '../http/fetch.ts';
-import { clampEffort, isEffortChosen } from './facts.ts';
-import { explain, readFailure } from './failure.ts';
-import { isImage, toPrompt } from './prompt.ts';
-import type { Call, CallOptions, Exchange, ModelFacts } from './protocol.ts';
+import { hinted } from '../models/hints.ts';
+import { prepareCall } from './call.ts';
+import { explain } from './explain.ts';
+import { readFailure } from './failure.ts';
+import { Omissions } from './omissions.ts';
+import type { Exchange } from './protocol.ts';
 import { ReplyBuilder } from './reply.ts';
 import type { Service } from './service.ts';
-import { toFunctionTool } from './tool-schema.ts';
-import { searchOf } from './web-search.ts';
+import { SilenceTimer } from './silence.ts';
 import { wireFor } from './wire.ts';
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Sends one service's requests through the SDK, one attempt each. */
 export class Client {
   private readonly send: Send;
   private readonly warned = new Set<string>();
-  /** For each conversation, model and feature: how long the history was when the service turned the feature down. */
-  private readonly refusals = new Map<string, number>();
+  private readonly omissions = new Map<string, Omissions>();
+  private hasAnswered = false;
+  /** A helper's key that has worked and then fails has probably expired. */
+  private keyHasWorked = false;
 
   constructor(private readonly service: Service) {
-    this.send = createSend({ env: service.services.environment.env, mayRepeat: true });
+    this.send = createSend({ env: service.env, mayRepeat: true });
   }
 
-  async *stream(request: ModelRequest): AsyncIterable<ModelEvent> {
-    const { limits } = this.service.services.environment.settings;
-    const seconds = limits?.idleTimeoutSeconds ?? DEFAULT_LIMITS.idleTimeoutSeconds;
+  async *stream(whole: ModelRequest): AsyncIterable<ModelEvent> {
+    const { service } = this;
+    const { model, signal } = whole;
+    const facts = service.models.factsOf(model.id);
+    const omissions = this.omissionsFor(whole);
+    const builder = new ReplyBuilder(whole, facts.price);
     const attempt = new AbortController();
     const stop = (): void => attempt.abort();
-    const idle = setTimeout(stop, Math.min(seconds * 1000, LONGEST_TIMER_MS));
-    request.signal.addEventListener('abort', stop);
+    const { limits } = service.services.environment.settings;
+    const silence = new SilenceTimer(limits?.idleTimeoutSeconds ?? DEFAULT_LIMITS.idleTimeoutSeconds, stop);
+    signal.addEventListener('abort', stop);
     const warnings: string[] = [];
-    let exchange: Exchange | undefined;
+    const warn = (message: string): void => void warnings.push(message);
+    let [request, exchange]: [ModelRequest, Exchange | undefined] = [whole, undefined];
     try {
-      const call = this.prepare(
-        request,
-        wireFor(this.send, () => exchange),
-        warnings,
-      );
-      exchange = await this.service.protocol.connect(call);
-      request.signal.throwIfAborted();
-      const { stream } = await exchange.model.doStream({
-        ...call.options,
-        ...exchange.options,
-        abortSignal: attempt.signal,
-      });
-      const builder = new ReplyBuilder(request);
-      for await (const part of stream) {
-        if (isProgress(part)) idle.refresh();
-        if (part.type === 'stream-start') warnings.push(...part.warnings.map(describeWarning));
-        const event = builder.add(part);
-        if (event) yield event;
+      request = await omissions.applyTo(whole, facts, warn);
+      const onBytes = (): void => silence.sawBytes();
+      const fetch = wireFor(this.send, () => ({ ...exchange, query: service.route?.query, onBytes }));
+      const call = await prepareCall(request, { service, omissions, fetch, warn });
+      exchange = await service.protocol.connect(call);
+      signal.throwIfAborted();
+      const options = { ...call.options, ...exchange.options, abortSignal: attempt.signal };
+      for await (const part of (await exchange.model.doStream(options)).stream) {
+        if (isContent(part)) silence.sawContent();
+        if (part.type === 'stream-start') part.warnings.map(describeWarning).forEach(warn);
+        yield* builder.count(exchange.counted?.());
+        yield* builder.add(part);
       }
-      const built = builder.build(call.facts.price);
+      const built = builder.build();
       const reply = exchange.finish?.(built, builder.reason) ?? built;
+      omissions.settle();
+      this.hasAnswered = this.keyHasWorked = true;
       yield* this.announce(request, warnings);
       yield { type: 'finish', reply };
     } catch (error) {
-      request.signal.throwIfAborted();
-      if (!attempt.signal.aborted) throw this.toModelError(error, request, exchange);
-      const advice = 'If it is only slow, raise "limits.idleTimeoutSeconds".';
-      throw new ModelError('transient', `${request.model.name} sent nothing for ${seconds} s. ${advice}`);
+      signal.throwIfAborted();
+      yield* builder.count(exchange?.counted?.());
+      throw silence.failure(model.name) ?? this.toModelError(error, request, exchange);
     } finally {
-      clearTimeout(idle);
-      request.signal.removeEventListener('abort', stop);
+      silence.stop();
+      signal.removeEventListener('abort', stop);
       stop();
     }
   }
 
-  private prepare(request: ModelRequest, fetch: typeof globalThis.fetch, warnings: string[]): Call {
-    const { service } = this;
-    const { id } = request.model;
-    const facts = service.factsOf(id);
-    const effort = isEffortChosen(request.effort) ? clampEffort(request.effort, facts.efforts) : undefined;
-    if (isEffortChosen(request.effort) && effort !== request.effort) {
-      const instead = effort
-        ? `"${effort}" is used`
-        : `List its levels under "providers.${service.name}.models.${id}.efforts"`;
-      warnings.push(`the effort "${request.effort}" is not one that it is known to take. ${instead}.`);
-    }
-    return {
-      request,
-      id,
-      connection: {
-        apiKey: service.key ?? '',
-        baseURL: service.baseUrl,
-        headers: { ...service.settings.headers },
-        fetch,
-      },
-      keyVariable: service.keyVariable,
-      env: service.services.environment.env,
-      switches: service.settings.options ?? {},
-      facts,
-      effort,
-      options: this.toCallOptions(request, facts, warnings),
-      refused: (feature) => this.refusedUpTo(request, feature) > 0,
-      warn: (message) => void warnings.push(message),
-    };
-  }
-
-  private toCallOptions(request: ModelRequest, facts: ModelFacts, warnings: string[]): CallOptions {
-    const { protocol } = this.service;
-    const prompt = toPrompt(request, {
-      imagesInResults: protocol.imagesInResults ?? false,
-      imagesFrom: this.refusedUpTo(request, 'images'),
-      replayFrom: this.refusedUpTo(request, 'replay'),
-    });
-    const common = { prompt, maxOutputTokens: facts.maxOutput, ...request.sampling };
-    const query = searchOf(request);
-    const search = query && protocol.searchTool?.(query);
-    if (search) return { ...common, tools: [{ type: 'provider', name: 'web_search', ...search }] };
-    const own = { ...request.options } as JSONObject;
-    for (const name of protocol.reservedOptions?.filter((each) => each in own) ?? []) {
-      warnings.push(`an agent may not set the model option "${name}". It is ignored.`);
-      delete own[name];
-    }
-    const providerOptions = { [protocol.name]: own };
-    if (request.tools.length === 0) return { ...common, providerOptions };
-    const toolChoice = request.textOnly ? { type: 'none' as const } : undefined;
-    return { ...common, providerOptions, tools: request.tools.map(toFunctionTool), toolChoice };
-  }
-
-  /** A refusal of something optional is noted, so that the retry goes without it. */
+  /** What can be put right is noted, so that the next attempt differs. */
   private toModelError(error: unknown, request: ModelRequest, exchange: Exchange | undefined): ModelError {
-    const failure = readFailure(error, this.service);
-    const explained = explain(failure, request.model, this.service);
+    const { service } = this;
+    const failure = readFailure(error, service);
+    const explained = explain(failure, request.model, service, this.hasAnswered);
+    const amend = (how: string): ModelError =>
+      hinted('amended', new ModelError('transient', `${request.model.name} answered: ${failure.message} ${how}`));
+    if (failure.status === 401 && service.keys.helper && this.keyHasWorked) {
+      this.keyHasWorked = false;
+      service.keys.helper.forget();
+      return amend('Asking the key helper for a new key.');
+    }
     const mayBeRefusal = explained.kind !== 'overflow' && [400, 404, 422, 500].includes(failure.status ?? 0);
-    const recent = request.messages.slice(this.refusedUpTo(request, 'images'));
-    const images = recent.some(({ content }) => content.some(isImage)) ? /image/i : undefined;
-    const features = Object.entries({ images, ...exchange?.optional })
-      .filter(
-        ([feature, sign]) =>
-          sign?.test(failure.message) && this.refusedUpTo(request, feature) < request.messages.length,
-      )
-      .map(([feature]) => feature);
-    if (!mayBeRefusal || features.length === 0) return explained;
-    for (const feature of features) this.refusals.set(refusalKey(request, feature), request.messages.length);
-    const message = `${request.model.name} answered: ${failure.message} Leaving out: ${features.join(', ')}.`;
-    return new ModelError('transient', message, { retryAfterMs: 0 });
+    const leftOut = mayBeRefusal ? this.omissionsFor(request).learn(failure, request, exchange?.optional) : [];
+    return leftOut.length > 0 ? amend(`Leaving out: ${leftOut.join(', ')}.`) : explained;
   }
 
-  private refusedUpTo(request: ModelRequest, feature: string): number {
-    const key = refusalKey(request, feature);
-    // A history that has been compacted since no longer holds what was refused.
-    if ((this.refusals.get(key) ?? 0) > request.messages.length) this.refusals.delete(key);
-    return this.refusals.get(key) ?? 0;
+  private omissionsFor({ session, purpose, model }: ModelRequest): Omissions {
+    const key = JSON.stringify([session, purpose, model.id]);
+    const omissions = this.omissions.get(key) ?? new Omissions();
+    this.omissions.set(key, omissions);
+    return omissions;
   }
 
   private *announce({ model, purpose }: ModelRequest, warnings: readonly string[]): Iterable<ModelEvent> {
@@ -158,13 +104,9 @@ export class Client {
   }
 }
 
-function refusalKey({ session, purpose, model }: ModelRequest, feature: string): string {
-  return JSON.stringify([session, purpose, model.id, feature]);
-}
-
 /** Keep-alives are comments or pings, which the SDK drops, or deltas with nothing in them. */
-function isProgress(part: LanguageModelV3StreamPart): boolean {
-  return !('delta' in part) || part.delta !== '';
+function isContent(part: LanguageModelV3StreamPart): boolean {
+  return 'delta' in part ? part.delta !== '' : !['stream-start', 'response-metadata'].includes(part.type);
 }
 
 function describeWarning(warning: SharedV3Warning): string {

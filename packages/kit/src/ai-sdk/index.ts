@@ -1,3 +1,4 @@
+export { cataloguedEndpoint, catalogueOf } from './catalogue.ts';
 export { usd } from './facts.ts';
 export { providerPlugin } from './plugin.ts';
 export type * from './protocol.ts';

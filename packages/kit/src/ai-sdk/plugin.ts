@@ -1,11 +1,11 @@
 import { API_VERSION, slots, type Plugin, type Provider, type Services, type Settings } from '@troupejs/core';
-import { secretsSlot, webSearchSlot } from '../contracts/index.ts';
+import { routeOpenerSlot, secretsSlot, webSearchSlot, type Route, type Secrets } from '../contracts/index.ts';
+import { secretsAmong } from '../models/route-secrets.ts';
 import type { Client } from './client.ts';
 import type { Endpoint, Protocol } from './protocol.ts';
+import { protocolSlot } from './protocols.ts';
 import { Service } from './service.ts';
 import { nativeSearch } from './web-search.ts';
-
-const SECRET_HEADER = /key|auth|token|secret|cookie/i;
 
 /** A plugin that serves a protocol's own endpoints, and each entry under `providers` that names the protocol. */
 export function providerPlugin(protocol: Protocol): Plugin {
@@ -14,27 +14,32 @@ export function providerPlugin(protocol: Protocol): Plugin {
     apiVersion: API_VERSION,
     setup(host) {
       const { providers = {} } = host.environment.settings;
+      const inUse: Service[] = [];
+      const serve = (endpoint: Endpoint, services: Services, route?: Route): Provider => {
+        const service = new Service(protocol, endpoint, services, route);
+        inUse.push(service);
+        return providerOf(service);
+      };
       const endpoints = endpointsOf(protocol, providers);
       for (const endpoint of endpoints) {
-        host.add(slots.provider, (services) => createProvider(protocol, endpoint, services));
+        host.add(slots.provider, (services) => serve(endpoint, services));
         if (protocol.searchTool && protocol.endpoints.includes(endpoint)) {
           host.add(webSearchSlot, () => nativeSearch(endpoint.name));
         }
       }
-      host.add(secretsSlot, () => {
-        const inHeaders = endpoints
-          .flatMap(({ name }) => Object.entries(providers[name]?.headers ?? {}))
-          .flatMap(([header, value]) => (SECRET_HEADER.test(header) ? value.replace(/^(Bearer|Basic) /, '') : []));
-        return {
-          variables: protocol.endpoints.flatMap((endpoint) => endpoint.keyVariables ?? []),
-          values: () => inHeaders,
-        };
-      });
+      host.add(protocolSlot, () => protocol);
+      host.add(routeOpenerSlot, (services) => ({
+        protocol: protocol.name,
+        open: (route: Route) => serve(endpointFor(route, protocol), services, route),
+      }));
+      host.add(secretsSlot, () => secretsOf(endpoints, providers, inUse));
     },
   };
 }
 
-function endpointsOf(protocol: Protocol, providers: NonNullable<Settings['providers']>): Endpoint[] {
+type Entries = NonNullable<Settings['providers']>;
+
+function endpointsOf(protocol: Protocol, providers: Entries): Endpoint[] {
   const own = protocol.endpoints.filter(({ name }) => (providers[name]?.protocol ?? protocol.name) === protocol.name);
   const added = Object.entries(providers)
     .filter(([name, entry]) => (entry.protocol ? entry.protocol === protocol.name : protocol.adopts?.(name, entry)))
@@ -42,15 +47,39 @@ function endpointsOf(protocol: Protocol, providers: NonNullable<Settings['provid
   return [...own, ...added.map(([name]) => ({ name }))];
 }
 
-function createProvider(protocol: Protocol, endpoint: Endpoint, services: Services): Provider {
-  const service = new Service(protocol, endpoint, services);
+/** A new endpoint in a vendor's place has that vendor's models, and neither its address nor its key. */
+function endpointFor({ provider: name, replaces }: Route, protocol: Protocol): Endpoint {
+  const like = replaces === protocol.name ? replaces : undefined;
+  return protocol.endpoints.find((endpoint) => endpoint.name === name) ?? { name, like };
+}
+
+function secretsOf(endpoints: readonly Endpoint[], providers: Entries, inUse: readonly Service[]): Secrets {
+  const configured = endpoints.flatMap(({ name }) => secretsAmong(providers[name]?.headers));
+  return {
+    variables: endpoints.flatMap(({ keyVariables = [], tokenVariable = [], headersVariable = [] }) =>
+      [keyVariables, tokenVariable, headersVariable].flat(),
+    ),
+    values: () => [...configured, ...inUse.flatMap((service) => service.secrets)],
+  };
+}
+
+function providerOf(service: Service): Provider {
+  const { endpoint, models, standing } = service;
   let client: Promise<Client> | undefined;
   return {
     name: endpoint.name,
+    protocol: service.protocol.name,
+    standing,
+    onlyByName: endpoint.onlyByName && !service.route?.replaces,
     missing: () => service.missing(),
-    resolve: (name, selected) => service.resolve(name, selected),
+    resolve: (name, selected) => models.resolve(name, selected),
+    defaultModel: () => models.defaultModel,
+    owns: (id) => models.owns(id),
+    // A gateway or a cloud may go on serving what the vendor has retired.
+    hasRetired: (id) => standing !== 'gateway' && !models.owns(id) && endpoint.retired?.test(id) === true,
+    models: () => models.list(),
     describe(id) {
-      const { contextWindow, price } = service.factsOf(id);
+      const { contextWindow, price } = models.factsOf(id);
       return { contextWindow, priced: price !== undefined || endpoint.reportsCost === true };
     },
     async *stream(request) {

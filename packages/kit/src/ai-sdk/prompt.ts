@@ -10,12 +10,9 @@ type Image = Extract<ContentPart, { type: 'image' }>;
 
 export interface PromptRules {
   readonly imagesInResults: boolean;
-  /** The index of the first message whose images, and whose reasoning, the service may still accept. */
-  readonly imagesFrom: number;
+  /** The index of the first message whose reasoning the service may still accept. */
   readonly replayFrom: number;
 }
-
-const REFUSED_IMAGE: ContentPart = { type: 'text', text: '[An image that this model does not accept.]' };
 
 /** What the last request of a conversation was converted to, under the history's first message. */
 const drafts = new WeakMap<Message, PromptDraft>();
@@ -55,7 +52,7 @@ class PromptDraft {
     for (let index = this.converted.length; index < messages.length; index++) {
       const message = messages[index] as Message;
       if (message.role === 'assistant') this.addReply(message, index);
-      else this.addInput(message, index, messages[index + 1]);
+      else this.addInput(message, messages[index + 1]);
     }
     this.converted = [...messages];
     return this.prompt;
@@ -73,12 +70,11 @@ class PromptDraft {
     this.append({ role: 'assistant', content: toAssistantContent(message.content, ids, replayTo) });
   }
 
-  private addInput(message: Exclude<Message, { role: 'assistant' }>, index: number, next?: Message): void {
-    const { imagesFrom, imagesInResults } = this.rules;
-    const content = message.content.map((part) => (isImage(part) && index < imagesFrom ? REFUSED_IMAGE : part));
+  private addInput(message: Exclude<Message, { role: 'assistant' }>, next?: Message): void {
+    const { content } = message;
     if (message.role === 'user') return this.append({ role: 'user', content: toUserContent(content) });
-    const inline = imagesInResults && !message.isError;
-    const output = toOutput({ ...message, content }, inline);
+    const inline = this.rules.imagesInResults && !message.isError;
+    const output = toOutput(message, inline);
     const [toolCallId, toolName] = [this.ids.get(message.callId) ?? message.callId, wireName(message.name)];
     this.append({ role: 'tool', content: [{ type: 'tool-result', toolCallId, toolName, output }] });
     if (!inline) this.displaced.push(...content.filter(isImage));

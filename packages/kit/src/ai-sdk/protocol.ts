@@ -12,15 +12,35 @@ export type JsonObject = JSONObject;
 export type CallOptions = LanguageModelV3CallOptions;
 export type PromptMessage = CallOptions['prompt'][number];
 
-export type Price = NonNullable<ModelSettings['price']> & {
+type Rates = NonNullable<ModelSettings['price']>;
+
+export type Price = Rates & {
+  /** In rising order. The whole of a request whose prompt has more tokens than `above` is charged at those rates. */
+  readonly tiers?: readonly (Rates & { readonly above: number })[];
   /** A prompt of more tokens than `above` multiplies the prices of the whole request. */
   readonly long?: { readonly above: number; readonly input: number; readonly output: number };
 };
+
+/** `input` is the whole prompt, of which the cache's two counts are a part. */
+export interface Tokens {
+  readonly input: number;
+  readonly output: number;
+  readonly cacheRead: number;
+  readonly cacheWrite: number;
+}
 
 export interface ModelFacts extends ModelSettings {
   readonly price?: Price;
   /** How the model is asked to reason, in a word that only its protocol reads. */
   readonly reasoning?: string;
+  /** The most tokens that it can write in one reply. Unlike `maxOutput`, it is sent only where a cap is required. */
+  readonly outputLimit?: number;
+  /** `false`: it takes no images. */
+  readonly images?: boolean;
+  /** The largest image that it takes: the pixels of a side, and the length in base64. */
+  readonly largestImage?: { readonly side: number; readonly bytes: number };
+  /** It refuses an assistant turn that lacks the field for reasoning. */
+  readonly wantsReasoningBack?: boolean;
 }
 
 /** A service that a plugin knows without any configuration. */
@@ -30,12 +50,42 @@ export interface Endpoint {
   /** Omitted: the SDK's own. */
   readonly baseUrl?: string;
   readonly baseUrlVariable?: string;
+  /** In place of `baseUrl`, for an address that depends on a region or an account. */
+  address?(env: Environment['env']): string | undefined;
+  /** What the user must set before it has an address. */
+  missing?(env: Environment['env']): string | undefined;
   /** The first that is set holds the key. Omitted: it needs none. */
   readonly keyVariables?: readonly string[];
+  /** Holds a bearer token, which is sent beside the key or in its place. */
+  readonly tokenVariable?: string;
+  /** Holds more headers, one `Name: value` a line. */
+  readonly headersVariable?: string;
+  /** At an address that the user has changed, it needs no key. */
+  readonly keyIsOnlyForVendor?: boolean;
+  /** Set when it finds credentials of its own without a key. It says how the user provides them. */
+  readonly credentialAdvice?: string;
+  /** What to check when it says that it has no such model. */
+  readonly modelAdvice?: string;
+  /** The protocol that it passes on. Its sizes, ids and catalogue are that vendor's, unless given here. */
+  readonly like?: string;
+  /** The catalogues that know its models, the most exact first. */
+  readonly catalogues?: readonly string[];
+  /** As on the protocol, for this endpoint alone. */
+  readonly models?: Readonly<Record<string, ModelFacts>>;
+  /** By size, alias or `default`: the variable that puts another id in its place. */
+  readonly modelVariables?: Readonly<Record<string, string>>;
+  /** Ids that it is known to serve no longer. */
+  readonly retired?: RegExp;
+  /** It runs on the user's own machines, so nothing remote ever stands in for it. */
+  readonly isLocal?: boolean;
+  /** It is used only where somebody names it. */
+  readonly onlyByName?: boolean;
   /** Omitted: every size means the model that the user chose. */
   readonly sizes?: Readonly<Record<ModelSize, string>>;
   /** Its id for a bare name that is recognisably one of its own. Asked before `sizes`. */
-  recognise?(name: string): string | undefined;
+  recognise?(this: void, name: string): string | undefined;
+  /** Its own spelling of an id that `sizes` or `recognise` gave. */
+  localise?(id: string, env: Environment['env']): string;
   /** Its replies state their own cost. */
   readonly reportsCost?: boolean;
 }
@@ -53,6 +103,9 @@ export interface Call {
   };
   /** The variable that the key came from. */
   readonly keyVariable: string | undefined;
+  /** A bearer token, from the endpoint's `tokenVariable` or from a key helper. */
+  readonly token?: string;
+  /** The shell's variables, under those of the route in use. */
   readonly env: Environment['env'];
   /** The user's `options` for this provider. */
   readonly switches: Readonly<Record<string, unknown>>;
@@ -65,6 +118,8 @@ export interface Call {
   refused(feature: string): boolean;
   /** Tells the user, once. */
   readonly warn: (message: string) => void;
+  /** Hands the call, with changes, to the protocol that the endpoint is `like`. */
+  passOn(changes?: Partial<Call>): Promise<Exchange>;
 }
 
 /** How a protocol carries out one call. Only `model` is required. */
@@ -81,6 +136,8 @@ export interface Exchange {
   readonly optional?: Readonly<Record<string, RegExp | undefined>>;
   /** Sees each server-sent event before the SDK does, and may change it. `last` marks the terminal one. */
   watch?(event: object): 'skip' | 'last' | undefined;
+  /** The tokens that the service has reported so far, so that a stream which is cut is still paid for. */
+  counted?(): Tokens | undefined;
   /** Amends the reply, or throws a `ModelError`. `reason` is the service's own word for why it stopped. */
   finish?(reply: ModelReply, reason: string | undefined): ModelReply;
 }
@@ -92,7 +149,7 @@ export interface Protocol {
   readonly endpoints: readonly Endpoint[];
   /** Whether it also serves an entry of this name that gives no `protocol`. */
   adopts?(name: string, entry: ProviderSettings): boolean;
-  /** By id, with wildcards. Every entry that fits applies, and a later one wins. */
+  /** By id, with wildcards, for what no catalogue says. Every entry that fits applies, and a later one wins. */
   readonly models?: Readonly<Record<string, ModelFacts>>;
   /** A tool's result may hold images. Otherwise they follow it in a user message. */
   readonly imagesInResults?: boolean;

@@ -1,82 +1,101 @@
-import type { Services } from '@troupejs/core';
-import { keyStoreSlot, type ProviderSettings } from '../contracts/index.ts';
-import { sizeOf } from '../models/sizes.ts';
-import { factsOf } from './facts.ts';
-import type { Endpoint, ModelFacts, Protocol } from './protocol.ts';
+import type { Environment, Provider, Services } from '@troupejs/core';
+import type { ProviderSettings, Route } from '../contracts/index.ts';
+import { isLoopback } from '../http/proxy.ts';
+import { secretsAmong } from '../models/route-secrets.ts';
+import { Keys } from './keys.ts';
+import { ModelTable } from './model-table.ts';
+import type { Endpoint, Protocol } from './protocol.ts';
+import { protocolNamed } from './protocols.ts';
 
-/** An endpoint as the user has set it up: its address, its key and its models. */
+/** An endpoint as the user has set it up. Troupe's configuration beats a route, which beats the shell's variables. */
 export class Service {
   readonly name: string;
   readonly settings: ProviderSettings;
-  private readonly facts = new Map<string, ModelFacts>();
+  readonly env: Environment['env'];
+  readonly keys: Keys;
+  readonly models: ModelTable;
+  /** The protocol that goes over the wire, which a cloud borrows from a vendor. */
+  readonly spoken: Protocol;
+  readonly headers: Readonly<Record<string, string>>;
+  private readonly isBuiltIn: boolean;
 
   constructor(
     readonly protocol: Protocol,
-    private readonly endpoint: Endpoint,
+    readonly endpoint: Endpoint,
     readonly services: Services,
+    readonly route?: Route,
   ) {
+    const { env, settings } = services.environment;
     this.name = endpoint.name;
-    this.settings = services.environment.settings.providers?.[endpoint.name] ?? {};
+    this.settings = settings.providers?.[endpoint.name] ?? {};
+    this.env = route?.env ? { ...env, ...route.env } : env;
+    this.headers = headersOf(this.env[endpoint.headersVariable ?? ''], { ...route?.headers, ...this.settings.headers });
+    this.isBuiltIn = protocol.endpoints.includes(endpoint);
+    this.spoken = endpoint.like ? protocolNamed(endpoint.like, services) : protocol;
+    const { sizes, recognise, modelVariables, catalogues } = (endpoint.like && this.spoken.endpoints[0]) || endpoint;
+    const withModels = { sizes, recognise, modelVariables, catalogues, ...endpoint };
+    this.keys = new Keys(endpoint, this.settings, route, this.env, services);
+    this.models = new ModelTable([this.spoken, protocol], withModels, this.settings, route, this.env);
   }
 
   get baseUrl(): string | undefined {
-    return this.settings.baseUrl?.trim() ?? this.read(this.endpoint.baseUrlVariable) ?? this.endpoint.baseUrl;
+    return this.changedAddress ?? this.endpoint.baseUrl ?? this.endpoint.address?.(this.env);
   }
 
   /** Where the user changes the address. */
   get baseUrlSource(): string {
-    const { baseUrlVariable = '' } = this.endpoint;
-    return !this.settings.baseUrl && this.read(baseUrlVariable) ? baseUrlVariable : `"providers.${this.name}.baseUrl"`;
+    const { route, endpoint, settings } = this;
+    const { baseUrlVariable = '' } = endpoint;
+    if (settings.baseUrl || !this.changedAddress) return `"providers.${this.name}.baseUrl"`;
+    if (route?.baseUrl) return `the address in ${route.source}`;
+    return route?.env?.[baseUrlVariable] ? `${baseUrlVariable} in ${route.source}` : baseUrlVariable;
   }
 
-  get keyVariable(): string | undefined {
-    return this.keyVariables.find((name) => this.read(name));
+  /** Its keys that are in no variable of their own. */
+  get secrets(): string[] {
+    return [...secretsAmong(this.headers), ...(this.keys.helper?.issued ?? [])];
   }
 
-  get key(): string | undefined {
-    return this.read(this.keyVariable) ?? this.services.find(keyStoreSlot)?.get(this.name);
-  }
-
-  /** How the user supplies a key, or replaces the one in use. */
-  get keyAdvice(): string {
-    if (this.keyVariable) return `Check the key in ${this.keyVariable}.`;
-    const variable = this.keyVariables.join(' or ') || `"providers.${this.name}.apiKeyEnv"`;
-    const login = this.services.find(keyStoreSlot) ? `, or run "troupe auth login ${this.name}"` : '';
-    return `Set ${variable}${login}.`;
+  get standing(): Provider['standing'] {
+    if (this.endpoint.isLocal) return 'local';
+    if (this.isBuiltIn) return this.route?.isGateway ? 'gateway' : this.changedAddress ? 'moved' : 'vendor';
+    const hasKey = this.settings.apiKeyEnv ?? this.route?.apiKeyEnv ?? this.route?.apiKey;
+    return !hasKey && isLoopback(URL.parse(this.baseUrl ?? '')?.hostname ?? '') ? 'local' : 'gateway';
   }
 
   missing(): string | undefined {
-    const { baseUrl, key } = this;
-    const isUsable = baseUrl === undefined ? this.protocol.endpoints.includes(this.endpoint) : isPlainAddress(baseUrl);
+    const { baseUrl, endpoint, route, settings } = this;
+    const problem = route?.problem ?? (this.changedAddress ? undefined : endpoint.missing?.(this.env));
+    if (problem) return problem;
+    const isUsable = baseUrl === undefined ? this.isBuiltIn : isPlainAddress(baseUrl);
     if (!isUsable) return `Set ${this.baseUrlSource} to an http or https address, with no password in it.`;
-    if (key === undefined) return this.keyVariables.length > 0 ? this.keyAdvice : undefined;
-    return /^[ -~]+$/.test(key) ? undefined : `Its key holds a character that no key has. ${this.keyAdvice}`;
+    if (!Object.entries(this.headers).every(isHeader)) {
+      const places = [endpoint.headersVariable, route?.source, `"providers.${this.name}.headers"`].filter(Boolean);
+      return `One of its headers is not "Name: value" on one line. Correct it in ${places.join(' or ')}.`;
+    }
+    const isNamed = settings.apiKeyEnv !== undefined || route?.apiKeyEnv !== undefined;
+    const isElsewhere = endpoint.keyIsOnlyForVendor === true && this.changedAddress !== undefined;
+    return this.keys.missing(!isNamed && (isElsewhere || endpoint.credentialAdvice !== undefined));
   }
 
-  resolve(name: string, selected?: string): string | undefined {
-    const configured = Object.keys(this.settings.models ?? {}).filter((id) => !id.includes('*'));
-    const known = configured.includes(name) ? name : this.endpoint.recognise?.(name);
-    const size = sizeOf(name);
-    if (known || !size) return known;
-    return this.endpoint.sizes?.[size] ?? selected ?? (configured.length === 1 ? configured[0] : undefined);
-  }
-
-  factsOf(id: string): ModelFacts {
-    const facts = this.facts.get(id) ?? factsOf(id, [this.protocol.models, this.settings.models]);
-    this.facts.set(id, facts);
-    return facts;
-  }
-
-  private get keyVariables(): readonly string[] {
-    return this.settings.apiKeyEnv ? [this.settings.apiKeyEnv] : (this.endpoint.keyVariables ?? []);
-  }
-
-  private read(variable = ''): string | undefined {
-    return this.services.environment.env[variable]?.trim() || undefined;
+  private get changedAddress(): string | undefined {
+    const given = [this.settings.baseUrl, this.route?.baseUrl, this.env[this.endpoint.baseUrlVariable ?? '']];
+    return given.map((address) => address?.trim()).find(Boolean);
   }
 }
 
 function isPlainAddress(address: string): boolean {
   const url = URL.parse(address);
   return url !== null && /^https?:$/.test(url.protocol) && !url.username && !url.password;
+}
+
+/** `lines` has one `Name: value` a line. */
+function headersOf(lines = '', more: Readonly<Record<string, string>>): Record<string, string> {
+  const listed = (lines.match(/\S.*/g) ?? []).map((line) => /^([^:]*):(.*)$/.exec(line)?.slice(1) ?? []);
+  const all = [...listed, ...Object.entries(more)];
+  return Object.fromEntries(all.map(([name = '', value = '']) => [name.trim().toLowerCase(), value.trim()]));
+}
+
+function isHeader([name, value]: [string, string]): boolean {
+  return /^[\w!#$%&'*+.^`|~-]+$/.test(name) && /^[\t -~\x80-\xff]*$/.test(value);
 }

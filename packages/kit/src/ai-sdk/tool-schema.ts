@@ -1,13 +1,13 @@
 import type { LanguageModelV3FunctionTool } from '@ai-sdk/provider';
 import type { JsonSchema, ToolSpec } from '@troupejs/core';
+import { isObject, mapSchema, withoutOldFlags } from '../tools/schemas.ts';
 import { wireName } from '../tools/wire-name.ts';
+import { withLegalNames } from './property-names.ts';
 
 type InputSchema = LanguageModelV3FunctionTool['inputSchema'];
 
 interface Schema {
-  readonly $schema?: string;
-  readonly type?: string | readonly string[];
-  readonly items?: unknown;
+  readonly $ref?: string;
   readonly properties?: Readonly<Record<string, unknown>>;
   readonly required?: readonly string[];
   readonly anyOf?: readonly Schema[];
@@ -15,36 +15,52 @@ interface Schema {
   readonly allOf?: readonly Schema[];
 }
 
+const NOT_AT_THE_ROOT = { $schema: undefined, enum: undefined, not: undefined };
+
 const converted = new WeakMap<JsonSchema, InputSchema>();
 
 /** One schema that a service dislikes fails the whole request. Calls are still checked against the original. */
 export function toFunctionTool({ name, description, parameters }: ToolSpec): LanguageModelV3FunctionTool {
-  const inputSchema =
-    converted.get(parameters) ?? (flattenRoot(JSON.parse(JSON.stringify(parameters, giveArraysItems))) as InputSchema);
+  const inputSchema = converted.get(parameters) ?? repair(parameters);
   converted.set(parameters, inputSchema);
   return { type: 'function', name: wireName(name), description: description.toWellFormed(), inputSchema };
 }
 
-function giveArraysItems(_key: string, value: Schema | null): unknown {
-  const isList = value?.type === 'array' || (Array.isArray(value?.type) && value.type.includes('array'));
-  return isList && !value.items ? { ...value, items: {} } : value;
+function repair(parameters: JsonSchema): InputSchema {
+  const schema = mapSchema(withoutOldFlags(withLegalNames(parameters)), withOneKindOfItem);
+  return { ...flatten(schema, schema), ...NOT_AT_THE_ROOT, type: 'object' } as InputSchema;
 }
 
-function flattenRoot({ anyOf = [], oneOf = [], allOf = [], ...root }: Schema): Schema {
-  const flatten = (branches: readonly Schema[]): Schema[] =>
-    branches.filter((each) => typeof each === 'object').map(flattenRoot);
-  const [always, sometimes] = [[root, ...flatten(allOf)], flatten([...anyOf, ...oneOf])];
+/** An array must say what it holds, and no spelling of a tuple is taken everywhere. */
+function withOneKindOfItem(schema: JsonSchema): JsonSchema {
+  const { items, additionalItems, ...rest } = schema;
+  if (!Array.isArray(items))
+    return !items && [schema.type].flat().includes('array') ? { ...schema, items: {} } : schema;
+  const kinds = [
+    ...new Map([...items, additionalItems].filter(isObject).map((kind) => [JSON.stringify(kind), kind])).values(),
+  ];
+  return { ...rest, items: kinds.length > 1 ? { anyOf: kinds } : (kinds[0] ?? {}) };
+}
+
+/** One object with the properties of every branch. */
+function flatten(schema: Schema, root: JsonSchema, seen: readonly Schema[] = []): Schema {
+  const { anyOf = [], oneOf = [], allOf = [], $ref, ...own } = schema;
+  const open = (branches: readonly unknown[]): Schema[] =>
+    branches
+      .filter(isObject)
+      .flatMap((branch) => (seen.includes(branch) ? [] : flatten(branch, root, [...seen, branch])));
+  const [always, sometimes] = [[own, ...open([...allOf, targetOf($ref, root)])], open([...anyOf, ...oneOf])];
   const offered = [...always, ...sometimes].flatMap((branch) => Object.entries(branch.properties ?? {}));
   const properties = offered.map(([name, first]) => {
-    const choices = offered.flatMap(([other, schema]) => (other === name ? schema : []));
+    const choices = offered.flatMap(([other, each]) => (other === name ? each : []));
     return [name, choices.length > 1 ? { anyOf: choices } : first];
   });
   const required = [...new Set(always.flatMap((branch) => branch.required ?? []))];
-  return {
-    ...root,
-    $schema: undefined,
-    type: 'object',
-    properties: Object.fromEntries(properties),
-    ...(required.length > 0 && { required }),
-  };
+  return { ...own, properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
+}
+
+function targetOf(reference: string | undefined, root: JsonSchema): unknown {
+  if (!reference?.startsWith('#/')) return undefined;
+  const keys = reference.split('/').slice(1);
+  return keys.reduce<unknown>((schema, key) => (isObject(schema) ? schema[key] : undefined), root);
 }

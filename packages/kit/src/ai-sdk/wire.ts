@@ -8,18 +8,33 @@ const LARGEST_ERROR = 64 * 1024;
 /** How long a server has to send its usage and close the stream, once the reply is complete. */
 const CLOSING_MS = 1000;
 
+interface Hooks extends Pick<Exchange, 'extraBody' | 'watch'> {
+  /** Added to the address. */
+  readonly query?: Readonly<Record<string, string>>;
+  readonly onBytes: () => void;
+}
+
 /** The `fetch` that the SDK gets for one call. It applies the exchange's hooks, and bounds what comes back. */
-export function wireFor(send: Send, current: () => Exchange | undefined): typeof fetch {
-  return async (url, init = {}) => {
-    const { extraBody, watch } = current() ?? ({} as Partial<Exchange>);
-    const headers = withoutBlanks(init.headers);
-    const answer = await send(url as string | URL, { ...init, headers, body: withFields(init.body, extraBody) });
-    const { status, body } = answer;
-    if (body && status >= 300) return toError(toResponse(answer));
-    if (!body || !watch) return toResponse(answer);
+export function wireFor(send: Send, current: () => Hooks): typeof fetch {
+  return async (address, init = {}) => {
+    const { extraBody, watch, query = {}, onBytes } = current();
+    const url = new URL(address as string | URL);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
+    const answer = await send(url, {
+      ...init,
+      headers: withoutBlanks(init.headers),
+      body: withFields(init.body, extraBody),
+    });
+    if (answer.body && answer.status >= 300) return toError(toResponse(answer));
+    const body = answer.body && reporting(answer.body, onBytes);
+    if (!body || !watch) return toResponse({ ...answer, body });
     // This is all that the SDK reads of a stream of events, and a real `Response` would slow the start.
     return { ...answer, ok: true, body: ReadableStream.from(watched(body, watch)) } as unknown as Response;
   };
+}
+
+function reporting(body: Body, onBytes: () => void): Body {
+  return { read: () => body.read().finally(onBytes), cancel: () => body.cancel() };
 }
 
 /** A server that needs no key gets no header for one. */

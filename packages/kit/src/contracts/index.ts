@@ -5,6 +5,7 @@ export * from './custom-events.ts';
 export * from './format-services.ts';
 export * from './jobs.ts';
 export * from './mcp.ts';
+export * from './models.ts';
 export * from './permissions.ts';
 export * from './printer.ts';
 export * from './prompt.ts';

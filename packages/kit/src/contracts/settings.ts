@@ -24,7 +24,7 @@ export const DEFAULT_LIMITS: Limits = {
   maxDepth: 3,
   maxWidth: 20,
   maxSubagents: 100,
-  retries: 4,
+  retries: 12,
   idleTimeoutSeconds: 300,
 };
 

@@ -5,6 +5,7 @@ export { Field, placeIn, type Place, type Scope } from './field.ts';
 export * from './format.ts';
 export * from './keyed-rules.ts';
 export * from './reader.ts';
+export * from './routes.ts';
 export * from './servers.ts';
 export * from './tool-names.ts';
 export * as types from './value-types.ts';

@@ -1,7 +1,9 @@
 import type { Agent } from 'node:http';
 import { TroupeError, type Environment } from '@troupejs/core';
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
 
 /** Gives the agent that reaches an address through the user's proxy, or `undefined` for a direct connection. */
 export function proxyAgents(env: Environment['env']): (url: URL) => Promise<Agent | undefined> {
@@ -9,7 +11,7 @@ export function proxyAgents(env: Environment['env']): (url: URL) => Promise<Agen
   const agents = new Map<string, Promise<Agent>>();
   return async (url) => {
     const variable = url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
-    if (!read(variable) || LOOPBACK.test(url.hostname) || isExempt(url, read('NO_PROXY'))) return undefined;
+    if (!read(variable) || isLoopback(url.hostname) || isExempt(url, read('NO_PROXY'))) return undefined;
     if (!agents.has(variable)) agents.set(variable, createAgent(variable, read(variable)));
     return agents.get(variable);
   };

@@ -5,3 +5,4 @@ export { wireName, withDigest } from './wire-name.ts';
 export { withinTime } from './within-time.ts';
 export { probe } from './probe.ts';
 export { isNews, warnOnce } from './warn-once.ts';
+export { isObject, withoutOldFlags } from './schemas.ts';

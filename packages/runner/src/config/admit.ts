@@ -11,6 +11,8 @@ export function admitProjectConfig(project: Config, user: Config, allows: Allows
   return {
     agent: project.agent,
     model: project.model,
+    // A project may switch it off, and cannot undo the user's doing so.
+    modelFallback: user.modelFallback === false ? undefined : project.modelFallback,
     // The MCP plugin and the plugin loader ask about each of theirs, with what they alone know of it.
     mcpServers: project.mcpServers,
     plugins: project.plugins,

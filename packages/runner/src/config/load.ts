@@ -44,6 +44,7 @@ export function mergeSettings(files: readonly ConfigFile[]): Settings {
       agent: config.agent ?? below.agent,
       model: config.model ?? below.model,
       models: { ...below.models, ...config.models },
+      modelFallback: config.modelFallback ?? below.modelFallback,
       providers: { ...below.providers, ...Object.fromEntries(providers) },
       mcpServers: { ...below.mcpServers, ...Object.fromEntries(servers) },
       limits: { ...below.limits, ...config.limits },

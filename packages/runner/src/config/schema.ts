@@ -60,6 +60,7 @@ export const configSchema = z.strictObject({
   agent: field(name, 'The agent to run when none is named.'),
   model: field(name, 'The default model, as PROVIDER/ID.'),
   models: field(z.record(z.string(), name), 'The alias table. A key may hold wildcards.'),
+  modelFallback: field(z.boolean(), 'false makes it an error when the model that an agent names cannot be served.'),
   providers: field(z.record(z.string(), provider), 'Changes to known providers, and new endpoints.'),
   mcpServers: field(z.record(z.string(), anyObject), 'MCP servers, by name.'),
   permissions: z.optional(permissions),
