@@ -103,6 +103,11 @@ declare module '@troupejs/core' {
     hint?: FailureHint;
   }
 
+  interface ToolResult {
+    /** It reports on work that is still going on, so asking again is waiting, and no repetition. */
+    readonly isWaiting?: boolean;
+  }
+
   interface AgentDefinition {
     /** What an alias means to this agent, as `PROVIDER/ID`. It holds only where the alias lands on that provider. */
     readonly pinnedModels?: Readonly<Record<string, string>>;
