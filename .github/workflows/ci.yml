@@ -8,13 +8,11 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-22.04
-    strategy:
-      matrix:
-        node: [20, 24]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 20
       - uses: mamba-org/setup-micromamba@v2
+      # It runs the tests on Node 24 too.
       - run: .ci/run

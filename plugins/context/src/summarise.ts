@@ -1,9 +1,12 @@
-import { ModelError, type Message, type Run } from '@troupejs/core';
+import { ModelError, type Message, type ModelReply, type Run } from '@troupejs/core';
+import { standingFactsSlot } from '@troupejs/kit/contracts';
 import { textOf, userMessage } from '@troupejs/kit/text';
 import { SUMMARY_PROMPT } from './summary-prompt.ts';
 
 /** Characters of one call or result that the summariser sees. */
 const LONGEST_PART = 4_000;
+const BE_BRIEF =
+  'Your notes were cut off for their length. Write them again in under 500 words, starting with what remains.';
 
 /**
  * A message that stands in for `messages`, which fill about `capacity` characters.
@@ -16,13 +19,17 @@ export async function summarise(
   focus = '',
 ): Promise<Message> {
   const system = focus ? `${SUMMARY_PROMPT}\n\nThe user wants this kept above all: ${focus}` : SUMMARY_PROMPT;
-  let notes = '';
+  let [notes, isCut] = ['', false];
   for (const piece of piecesOf(
     messages.map((message) => render(message, LONGEST_PART)),
     capacity / 2,
   )) {
     const text = `${notes && `Your notes on what came before, to carry over:\n${notes}\n\n`}Transcript:\n${piece}`;
-    const reply = await run.ask({ purpose: 'summary', system, messages: [userMessage(text)], effort: 'low' });
+    const ask = (prompt: string): Promise<ModelReply> =>
+      run.ask({ purpose: 'summary', system: prompt, messages: [userMessage(text)], effort: 'low' });
+    let reply = await ask(system);
+    if (reply.stop === 'length') reply = await ask(`${system}\n\n${BE_BRIEF}`);
+    isCut ||= reply.stop === 'length';
     notes = textOf(reply).trim();
     if (!notes || reply.stop === 'refusal')
       throw new ModelError(
@@ -31,6 +38,11 @@ export async function summarise(
       );
   }
 
+  if (isCut) {
+    const message = `The summary was cut off at the output limit of ${run.model.name}, so the agent may have forgotten part of the conversation. Remind it of what matters.`;
+    run.emit({ type: 'notice', severity: 'warning', message });
+  }
+  const facts = await Promise.all(run.services.all(standingFactsSlot).map(async (factsOf) => factsOf(run)));
   const request = run.conversation.messages.findLast((message) => message.role === 'user' && !message.meta);
   const lastTurn = messages.slice(
     Math.max(
@@ -43,6 +55,8 @@ export async function summarise(
   );
   const parts = [
     `The conversation so far was too long, and is replaced by these notes. Carry on from them.\n\n${notes}`,
+    isCut && 'These notes were cut off, so they are incomplete. Check what is done before you rely on them.',
+    ...facts,
     steps.length > 0 &&
       `The latest steps:\n${steps.map((step) => render(step, capacity / 8 / steps.length)).join('\n\n')}`,
     request && `The user's latest message:\n${clip(textOf(request), capacity / 4)}`,

@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import context from '@troupejs/context';
 import { ModelError, slots } from '@troupejs/core';
+import { standingFactsSlot } from '@troupejs/kit/contracts';
 import { textOf } from '@troupejs/kit/text';
 import { allowEverything, createHarness, testPlugin } from '@troupejs/testing';
 
@@ -73,4 +74,27 @@ test('the user can ask for a summary', async () => {
   expect((await run({ prompt: '', compact: true })).receipt.status).toBe('done');
   await run({ prompt: 'Next.' });
   expect(seen.requests.at(-1).messages.map(textOf)).toEqual([expect.stringContaining('Notes 1.'), 'Next.']);
+});
+
+test.each([
+  [['length', 'end'], []],
+  [['length', 'length'], [expect.stringContaining('summary was cut off')]],
+])('a summary that stops for %j keeps the standing facts, and is known for what it is', async (stops, warnings) => {
+  const provider = {
+    name: 'terse',
+    async *stream({ purpose }) {
+      const reply = { content: [{ type: 'text', text: 'Words.' }], stop: purpose ? stops.shift() : 'end' };
+      yield { type: 'finish', reply: { ...reply, usage: { input: 1, output: 1, cached: 0 }, costUsd: 0 } };
+    },
+  };
+  const plugin = testPlugin('terse', (host) => {
+    host.add(slots.provider, () => provider);
+    host.add(standingFactsSlot, () => () => 'Job 1 still runs.');
+  });
+  const { run, conversation } = createHarness({ plugins: [context, plugin], settings: { model: 'terse/model' } });
+  await run();
+  const { notices } = await run({ compact: true, prompt: '' });
+  const summary = textOf(conversation.messages.at(-1));
+  expect([notices.slice(1), summary.includes('incomplete')]).toEqual([warnings, warnings.length > 0]);
+  expect(summary).toContain('Job 1 still runs.');
 });

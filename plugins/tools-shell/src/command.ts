@@ -4,11 +4,12 @@ import { stat } from 'node:fs/promises';
 import type { Readable } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Run, Services } from '@troupejs/core';
-import { isConfined, sandboxSlot, secretValues, type Launch } from '@troupejs/kit/contracts';
+import { secretValues } from '@troupejs/kit/contracts';
 import { startProcess, type ProcessGroup } from '@troupejs/kit/process';
+import { launchFor, READY, type ShellRequest } from './launch.ts';
 import { Output } from './output.ts';
+import { ScreenText } from './screen-text.ts';
 import { SecretMask } from './secret-mask.ts';
-import { inUserShell, READY, type ShellRequest } from './user-shell.ts';
 import { waitFor } from './wait-for.ts';
 
 /** Linux takes no longer argument or variable. */
@@ -27,10 +28,11 @@ export class Command {
   exitCode: number | undefined;
   /** Why Troupe ended it. */
   endedBecause: string | undefined;
-  /** The start-up files are through, and the command itself has begun. */
+  /** The sandbox is up, and the command itself has begun. */
   hasBegun = false;
   private startUpText = '';
   private output: Output;
+  private readonly screen = new ScreenText();
   private readonly mask: SecretMask;
   private readonly drained: Promise<unknown>;
 
@@ -40,14 +42,14 @@ export class Command {
       throw new Error('The command is over 128 kB. Put it in a file.');
     if (command.includes('\0')) throw new Error('The command holds a NUL character, which no shell can take.');
     if (!(await stat(cwd).catch(() => undefined))?.isDirectory()) throw new Error(`${cwd} is not a folder.`);
-    const { launch, env } = inUserShell(request, run);
-    const { file, args, release } = await confined(launch, run);
+    const { file, args, release, env, input } = await launchFor(request, run);
     try {
       run.signal.throwIfAborted();
-      const stdio: StdioOptions = ['ignore', 'pipe', 'ignore', 'pipe'];
+      const stdio: StdioOptions = ['pipe', 'pipe', 'ignore', 'pipe'];
       const group = await startProcess('/bin/sh', ['-c', RELAY, 'sh', file, ...args], { cwd, env, stdio });
+      group.child.stdin?.end(input);
       void group.exited.then(release);
-      return new Command(group, run.services);
+      return new Command(command, group, run.services);
     } catch (error) {
       release?.();
       throw error;
@@ -55,15 +57,16 @@ export class Command {
   }
 
   private constructor(
+    readonly text: string,
     private readonly group: ProcessGroup,
     private readonly services: Services,
   ) {
     this.output = new Output(services.environment);
     this.mask = new SecretMask(secretValues(services));
     const [stdout, status] = [group.child.stdout as Readable, group.child.stdio[3] as Readable];
-    stdout.setEncoding('utf8').on('data', (text: string) => this.receive(this.mask.push(text)));
+    stdout.setEncoding('utf8').on('data', (text: string) => this.receive(text));
     this.drained = Promise.allSettled([
-      once(stdout, 'close').then(() => this.receive(this.mask.flush())),
+      once(stdout, 'close').then(() => this.output.add(this.mask.push(this.screen.flush()) + this.mask.flush())),
       group.exited,
     ]);
     status.on('data', (code: Buffer) => (this.exitCode = Number(code.toString())));
@@ -81,6 +84,7 @@ export class Command {
 
   /** What it has printed since this was last called. */
   takeOutput(): string {
+    this.output.add(this.mask.push(this.screen.flush()));
     const taken = this.hasBegun || !this.isFinished ? this.output.toString() : this.startUpText;
     this.output = new Output(this.services.environment);
     return taken;
@@ -93,20 +97,12 @@ export class Command {
   }
 
   private receive(text: string): void {
-    if (this.hasBegun) return this.output.add(text);
+    // Colour codes go first, because one in the middle of a key would hide it from the mask.
+    if (this.hasBegun) return this.output.add(this.mask.push(this.screen.push(text)));
     const all = this.startUpText + text;
     const ready = all.indexOf(READY);
     this.hasBegun = ready >= 0;
-    if (this.hasBegun) this.output.add(all.slice(ready + READY.length));
+    if (this.hasBegun) this.receive(all.slice(ready + READY.length));
     else this.startUpText = all.slice(-2000);
   }
-}
-
-async function confined(launch: Launch, run: Run): Promise<Launch> {
-  if (!(await isConfined(run))) return launch;
-  const sandbox = run.services.find(sandboxSlot);
-  if (sandbox) return sandbox.confine(launch, run);
-  throw new Error(
-    'The command did not run: a sandbox is required, and no plugin provides one. Install @troupejs/sandbox.',
-  );
 }

@@ -1,5 +1,6 @@
-import type { Run, ToolResult } from '@troupejs/core';
+import { messageOf, type Run, type ToolResult } from '@troupejs/core';
 import type { StandardTools } from '@troupejs/kit/contracts';
+import { oneLine } from '@troupejs/kit/text';
 import { pathIn, perConversation } from '@troupejs/kit/tools';
 import { Command } from './command.ts';
 import { waitFor } from './wait-for.ts';
@@ -20,9 +21,10 @@ export async function runCommand(input: StandardTools['shell'], run: Run): Promi
   const jobs = jobsOf(run.conversation);
   const yieldMs = input.background ? 0 : (input.yield_ms ?? Infinity);
   if (yieldMs < Infinity && [...jobs.values()].filter((job) => job.isAlive).length >= MAX_RUNNING_JOBS) {
-    throw new Error(`${MAX_RUNNING_JOBS} jobs are running, which is the most. End one first.`);
+    return neverStarted(`${MAX_RUNNING_JOBS} jobs are running, which is the most. End one first.`);
   }
-  const command = await Command.start({ ...input, cwd: pathIn(run, input.cwd ?? '.') }, run);
+  const command = await Command.start({ ...input, cwd: pathIn(run, input.cwd ?? '.') }, run).catch(messageOf);
+  if (typeof command === 'string') return neverStarted(command);
   const timeoutMs = input.timeout_ms || (yieldMs < Infinity ? Infinity : DEFAULT_TIMEOUT_MS);
   const timedOut = waitFor(command.finished, timeoutMs).then(async () => {
     if (!command.isFinished) await command.end(`It timed out after ${timeoutMs / 1000} s, and was killed.`);
@@ -48,6 +50,18 @@ export async function killJob({ id, force }: StandardTools['job_kill'], run: Run
   return { ...report(job, id), isError: false };
 }
 
+/** For a summary, after which the agent would not know of them. */
+export function runningJobs(run: Run): string | undefined {
+  const lines = [...jobsOf(run.conversation)]
+    .filter(([, job]) => job.isAlive)
+    .map(([id, job]) => `- Job ${id}: ${oneLine(job.text, 200)}`);
+  return lines.length > 0 ? ['Your jobs that still run:', ...lines].join('\n') : undefined;
+}
+
+function neverStarted(text: string): ToolResult {
+  return { content: [{ type: 'text', text }], isError: true, effects: [] };
+}
+
 function findJob(id: string, run: Run): Command {
   const jobs = jobsOf(run.conversation);
   const job = jobs.get(id);
@@ -60,13 +74,17 @@ function report(command: Command, id?: string): ToolResult {
   const isError = command.isFinished && (command.exitCode !== 0 || !command.hasBegun || !!command.endedBecause);
   const isPlain = !isError && id === undefined && output !== '';
   const text = isPlain ? output : `${output}\n[${stateOf(command, id)}]`.replace(/^\n/, '');
-  return { content: [{ type: 'text', text }], isError };
+  return {
+    content: [{ type: 'text', text }],
+    isError,
+    effects: command.isFinished && !command.hasBegun ? [] : undefined,
+  };
 }
 
 function stateOf({ isFinished, isAlive, hasBegun, endedBecause, exitCode }: Command, id?: string): string {
   if (!isFinished) return `Running as job ${id}.`;
   if (!hasBegun) {
-    return `${endedBecause ?? ''} The command did not run: the shell got no further than its sandbox or start-up files.`.trim();
+    return `${endedBecause ?? ''} The command did not run: the shell got no further than its sandbox.`.trim();
   }
   const ending = endedBecause ?? (exitCode === undefined ? 'It was ended by a signal.' : `Exit code ${exitCode}.`);
   return isAlive && id ? `${ending} What it left running is job ${id}.` : ending;

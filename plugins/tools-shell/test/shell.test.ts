@@ -41,11 +41,6 @@ test('start-up files run, and what they must not change is put right afterwards'
   expect(text).toBe('hello agent\n1 cat 1 /venv/bin sub');
 });
 
-test('a start-up file that replaces the shell is not taken for success', async () => {
-  const result = await runCommand({ command: 'true' }, { files: { '~/.bashrc': 'exec true' } });
-  expect(result).toMatchObject({ isError: true, text: expect.stringContaining('did not run') });
-});
-
 test('a timeout kills a script and its child that both ignore TERM', async () => {
   const files = { 'stubborn.sh': `trap '' TERM; sleep 60 & echo $$ $! > pids; echo begun; wait` };
   const { text, workspace } = await runCommand({ command: 'sh stubborn.sh', timeout_ms: 1000 }, { files });

@@ -1,4 +1,4 @@
-import type { Conversation, Tool } from '@troupejs/core';
+import type { Conversation, Run, Tool } from '@troupejs/core';
 import { emitCustom, type StandardTools, type Todo } from '@troupejs/kit/contracts';
 import { textOf } from '@troupejs/kit/text';
 import { objectSchema, perConversation } from '@troupejs/kit/tools';
@@ -13,6 +13,11 @@ const listOf = perConversation((conversation) => ({ text: lastListIn(conversatio
 function lastListIn({ messages }: Conversation): string | undefined {
   const results = messages.filter((message) => message.role === 'tool').map(textOf);
   return results.findLast((text) => text.startsWith(`${HEADING}\n`));
+}
+
+export function currentList({ conversation }: Run): string | undefined {
+  const { text } = listOf(conversation);
+  return text === render([]) ? undefined : text;
 }
 
 function render(todos: readonly Todo[]): string {

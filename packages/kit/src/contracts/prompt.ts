@@ -1,4 +1,4 @@
-import { defineSlot, type AgentDefinition } from '@troupejs/core';
+import { defineSlot, type AgentDefinition, type Awaitable, type Run } from '@troupejs/core';
 
 export interface PromptSection {
   readonly text: string;
@@ -12,3 +12,6 @@ export interface PromptBuilder {
 }
 
 export const promptBuilderSlot = defineSlot<PromptBuilder>('promptBuilder');
+
+/** What an agent must still know once a summary has replaced its history, such as its open to-dos. */
+export const standingFactsSlot = defineSlot<(run: Run) => Awaitable<string | undefined>>('standingFacts');
