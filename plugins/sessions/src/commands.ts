@@ -1,19 +1,21 @@
 import type { Message } from '@troupejs/core';
 import { printer, type CommandContext } from '@troupejs/kit/contracts';
 import { describeCall, oneLine, textOf } from '@troupejs/kit/text';
-import { findSession, listSessions } from './find.ts';
+import { chooseSession } from './choose.ts';
+import { listSessions } from './find.ts';
+import { asMarkdown } from './markdown.ts';
 import { readSession } from './read.ts';
 import type { SessionRecord } from './records.ts';
 import { asScenario } from './scenario.ts';
-import { asMarkdown, headline, transcriptOf, type Transcript } from './transcript.ts';
+import { headline, transcriptOf, type Transcript } from './transcript.ts';
 
 export async function list(context: CommandContext): Promise<number> {
   const sessions = await listSessions(context.runtime.environment);
   const print = printer(context);
   if (context.flags.json) return print.json({ sessions });
+  const clock = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
   const lines = sessions.map(({ id, updated, agent, title }) => {
-    const time = updated.toLocaleString('sv').slice(0, 16);
-    return `${id.slice(0, 8)}  ${time}  ${oneLine(agent)}  ${oneLine(title, 60)}`;
+    return `${id.slice(0, 8)}  ${clock.format(updated)}  ${oneLine(agent)}  ${oneLine(title, 60)}`;
   });
   return print.text(lines.join('\n') || 'No conversation has been saved in this folder yet.');
 }
@@ -35,14 +37,15 @@ export async function exportSession(context: CommandContext): Promise<number> {
 
 async function load(context: CommandContext): Promise<{ transcript: Transcript; records: readonly SessionRecord[] }> {
   const [wanted = 'last'] = context.args;
-  const { id, path } = await findSession(wanted === 'last' || wanted, context.runtime.environment);
-  const { records, warnings } = await readSession(path);
-  for (const warning of warnings) printer(context).warning(warning);
+  const { id, path, warnings: passedOver } = chooseSession(wanted === 'last' || wanted, context.runtime.environment);
+  const { records, warnings } = readSession(path);
+  for (const warning of [...passedOver, ...warnings]) printer(context).warning(warning);
   return { transcript: transcriptOf(records, id), records };
 }
 
 function outline(transcript: Transcript): string[] {
-  return [headline(transcript), ...transcript.children.flatMap(outline).map((line) => `  ${line}`)];
+  const place = transcript.worktree && ` · its work is in ${transcript.worktree.path}`;
+  return [headline(transcript) + (place ?? ''), ...transcript.children.flatMap(outline).map((line) => `  ${line}`)];
 }
 
 function linesOf(message: Message): string[] {

@@ -2,51 +2,71 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { TroupeError, type Environment } from '@troupejs/core';
 import type { SessionSummary } from '@troupejs/kit/contracts';
+import { identityOf, namesOfFolder } from './moves.ts';
 import { EXTENSION, sessionFolder, sessionPath } from './place.ts';
 import { readHeader } from './read.ts';
 
-interface Found {
+export interface Found {
   readonly id: string;
   readonly path: string;
   readonly updated: Date;
 }
 
-/** Newest first. */
-function filesIn(folder: string): Found[] {
+/** An empty file is what a crash left before anything was said. */
+function filesIn(folder: string, idStart = ''): Found[] {
   return (existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [])
-    .filter((entry) => entry.isFile() && entry.name.endsWith(EXTENSION))
-    .map(({ name }) => ({
-      id: basename(name, EXTENSION),
-      path: join(folder, name),
-      updated: statSync(join(folder, name)).mtime,
-    }))
-    .sort((a, b) => b.updated.getTime() - a.updated.getTime());
+    .filter((entry) => entry.isFile() && entry.name.endsWith(EXTENSION) && entry.name.startsWith(idStart))
+    .flatMap(({ name }) => {
+      const found = statSync(join(folder, name), { throwIfNoEntry: false });
+      return found?.size ? { id: basename(name, EXTENSION), path: join(folder, name), updated: found.mtime } : [];
+    });
+}
+
+/** Those of the working folder, under its present name and its earlier ones, newest first. */
+export function sessionsHere(environment: Environment): Found[] {
+  const identity = identityOf(environment.cwd);
+  const earlier = namesOfFolder(environment)
+    .filter((cwd) => cwd !== environment.cwd)
+    .flatMap((cwd) => filesIn(sessionFolder({ ...environment, cwd })))
+    .filter(({ path }) => readHeader(path)?.folder === identity);
+  return [...filesIn(sessionFolder(environment)), ...earlier].sort((a, b) => b.updated.getTime() - a.updated.getTime());
 }
 
 export async function listSessions(environment: Environment): Promise<SessionSummary[]> {
-  const summaries: SessionSummary[] = [];
-  for (const { id, path, updated } of filesIn(sessionFolder(environment))) {
-    const { agent = 'unknown', title = '(its first line is damaged)' } = (await readHeader(path)) ?? {};
-    summaries.push({ id, cwd: environment.cwd, agent, title, updated });
-  }
-  return summaries;
+  return sessionsHere(environment).map(({ id, path, updated }) => {
+    const { agent = 'unknown', title = '(its first line is damaged, or it cannot be read)' } = readHeader(path) ?? {};
+    return { id, cwd: environment.cwd, agent, title, updated };
+  });
 }
 
-/** By its id or the start of one, or with `true` the latest. Only a session of the working folder is found. */
-export async function findSession(wanted: string | true, environment: Environment): Promise<Found> {
-  const folder = sessionFolder(environment);
-  const exact = wanted === true ? undefined : sessionPath(wanted, environment);
-  const fitting = filesIn(folder).filter(({ id }) => wanted === true || id.startsWith(wanted));
-  const found =
-    fitting.find(({ path }) => path === exact) ?? (wanted === true || fitting.length === 1 ? fitting[0] : undefined);
+/** By its id or the start of one. It is a session of the working folder, or of a folder that no longer exists. */
+export function findSession(wanted: string, environment: Environment): Found {
+  sessionPath(wanted, environment);
+  const here = sessionsHere(environment).filter(({ id }) => id.startsWith(wanted));
+  const elsewhere = here.length > 0 ? [] : everySession(environment, wanted);
+  const fitting = [...here, ...elsewhere.filter(({ cwd }) => !cwd || !existsSync(cwd))];
+  const found = fitting.find(({ id }) => id === wanted) ?? (fitting.length === 1 ? fitting[0] : undefined);
   if (found) return found;
-  if (wanted === true) throw new TroupeError('no-session', `No conversation has been saved in ${environment.cwd} yet.`);
-  if (fitting.length > 1)
+  if (fitting.length > 1) {
     throw new TroupeError('no-session', `${fitting.length} session ids start with "${wanted}". Give more of it.`);
-
-  const folders = existsSync(dirname(folder)) ? readdirSync(dirname(folder)) : [];
-  const elsewhere = folders.map((each) => join(dirname(folder), each, wanted + EXTENSION)).find(existsSync);
-  const home = elsewhere && (await readHeader(elsewhere))?.cwd;
+  }
+  const home = elsewhere.find(({ id }) => id === wanted)?.cwd;
   const advice = home ? `It belongs to ${home}: run the command there.` : '"troupe session list" shows them.';
   throw new TroupeError('no-session', `This folder has no session "${wanted}". ${advice}`);
+}
+
+export function noSessionYet(environment: Environment): TroupeError {
+  const [stranded] = everySession(environment, '')
+    .filter(({ cwd }) => cwd && !existsSync(cwd))
+    .sort((a, b) => b.updated.getTime() - a.updated.getTime());
+  const hint = stranded ? ` If it used to be ${stranded.cwd}, go on with --resume ${stranded.id}.` : '';
+  return new TroupeError('no-session', `No conversation has been saved in ${environment.cwd} yet.${hint}`);
+}
+
+function everySession(environment: Environment, idStart: string): (Found & { readonly cwd?: string })[] {
+  const root = dirname(sessionFolder(environment));
+  return (existsSync(root) ? readdirSync(root, { withFileTypes: true }) : [])
+    .filter((entry) => entry.isDirectory())
+    .flatMap(({ name }) => filesIn(join(root, name), idStart))
+    .map((found) => ({ ...found, cwd: readHeader(found.path)?.cwd }));
 }

@@ -1,7 +1,7 @@
-import { createReadStream, statSync } from 'node:fs';
-import { createInterface } from 'node:readline';
-import { TroupeError } from '@troupejs/core';
+import { closeSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
+import { messageOf, TroupeError } from '@troupejs/core';
 import { FORMAT_VERSION, type Header, type SessionRecord } from './records.ts';
+import { isWhole } from './whole.ts';
 
 export interface SessionFile {
   /** Absent when the first line is damaged. */
@@ -10,36 +10,60 @@ export interface SessionFile {
   readonly warnings: readonly string[];
 }
 
-async function* linesOf(path: string): AsyncIterable<string> {
-  const input = createReadStream(path);
-  try {
-    yield* createInterface({ input });
-  } finally {
-    input.destroy();
+const NEWLINE = 0x0a;
+const LONGEST_HEADER = 16 * 1024;
+
+/** Only a line feed ends a record. To some readers of lines, so do U+2028 and U+2029, which JSON leaves as they are. */
+function* linesOf(bytes: Buffer): Generator<string> {
+  for (let start = 0; start < bytes.length;) {
+    const found = bytes.indexOf(NEWLINE, start);
+    const end = found < 0 ? bytes.length : found;
+    yield bytes.toString('utf8', start, end);
+    start = end + 1;
   }
 }
 
-export async function readHeader(path: string): Promise<Header | undefined> {
-  for await (const line of linesOf(path)) {
+/** `undefined` also for a file that cannot be read, so that one such file does not hide the others. */
+export function readHeader(path: string): Header | undefined {
+  const buffer = Buffer.allocUnsafe(LONGEST_HEADER);
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(path, 'r');
+    const [line = ''] = linesOf(buffer.subarray(0, readSync(descriptor, buffer)));
     const first = parse(line);
     return first?.type === 'session' ? first : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
-  return undefined;
+}
+
+/** A file of a later version counts, since it is for `readSession` to say what is the matter with it. */
+export function hasMessages(path: string): boolean {
+  try {
+    for (const line of linesOf(readFileSync(path))) {
+      const record = parse(line);
+      if (record?.type === 'message' || (record?.type === 'session' && record.version !== FORMAT_VERSION)) return true;
+    }
+    return false;
+  } catch {
+    return false;
+  }
 }
 
 /** Every record that can be read. It changes nothing. */
-export async function readSession(path: string): Promise<SessionFile> {
-  if (!statSync(path).isFile()) throw new TroupeError('bad-session', `${path} is not a regular file. Delete it.`);
+export function readSession(path: string): SessionFile {
   let header: Header | undefined;
   const records: SessionRecord[] = [];
   const damaged: number[] = [];
   let count = 0;
-  for await (const line of linesOf(path)) {
+  for (const line of linesOf(bytesOf(path))) {
     count++;
     const record = parse(line);
     if (record?.type === 'session') header ??= record;
     else if (record) records.push(record);
-    else if (line !== '') damaged.push(count);
+    else if (line.trim() !== '') damaged.push(count);
   }
   if (header && header.version !== FORMAT_VERSION) {
     throw new TroupeError('bad-session', `${path} has format version ${header.version}. Update Troupe to open it.`);
@@ -52,35 +76,20 @@ export async function readSession(path: string): Promise<SessionFile> {
   return { header, records, warnings };
 }
 
+function bytesOf(path: string): Buffer {
+  try {
+    if (statSync(path).isFile()) return readFileSync(path);
+  } catch (cause) {
+    throw new TroupeError('bad-session', `${path} cannot be read: ${messageOf(cause)}. Check who owns it.`, { cause });
+  }
+  throw new TroupeError('bad-session', `${path} is not a regular file. Delete it.`);
+}
+
 function parse(line: string): Header | SessionRecord | undefined {
   try {
-    const record = JSON.parse(line) as Header | SessionRecord;
+    const record: unknown = JSON.parse(line.replace(/^\ufeff/, ''));
     return isWhole(record) ? record : undefined;
   } catch {
     return undefined;
-  }
-}
-
-/** Damage may leave valid JSON behind, so whatever is relied on later is looked at here. */
-function isWhole(record: Header | SessionRecord): boolean {
-  switch (record.type) {
-    case 'session':
-      return typeof record.version === 'number';
-    case 'run':
-      return (
-        typeof record.agent === 'string' &&
-        typeof record.model === 'string' &&
-        (record.options ?? record.parent) !== undefined
-      );
-    case 'message': {
-      const { role, content } = record.message;
-      return ['user', 'assistant', 'tool'].includes(role) && content.every((part) => typeof part.type === 'string');
-    }
-    case 'usage':
-      return typeof record.usage.input === 'number';
-    case 'end':
-      return typeof record.receipt.status === 'string';
-    default:
-      return record.type === 'call' || record.type === 'custom';
   }
 }

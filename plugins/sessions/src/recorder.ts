@@ -3,6 +3,7 @@ import { maskSecrets } from '@troupejs/kit/contracts';
 import { oneLine, textOf } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 import { SessionLog } from './log.ts';
+import { noteFolder } from './moves.ts';
 import { sessionPath } from './place.ts';
 import { FORMAT_VERSION, INLINE, type Step } from './records.ts';
 
@@ -70,7 +71,8 @@ function startLog({ conversation, services, request, id: run, root }: Run): Sess
   const { prompt } = request;
   const title = oneLine(maskSecrets(services, textOf({ content: prompt })));
   const [id, created] = [conversation.id, new Date().toISOString()];
-  log.write({ type: 'session', version: FORMAT_VERSION, id, cwd: environment.cwd, created, title, agent });
+  const folder = noteFolder(environment);
+  log.write({ type: 'session', version: FORMAT_VERSION, id, cwd: environment.cwd, folder, created, title, agent });
   for (const message of conversation.messages.slice(0, earlierMessages)) log.write({ type: 'message', message, run });
   return keepLog(conversation, log);
 }

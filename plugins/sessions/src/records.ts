@@ -10,6 +10,8 @@ export interface Header {
   readonly version: number;
   readonly id: string;
   readonly cwd: string;
+  /** What tells that folder from any other, whatever it is called later. */
+  readonly folder?: string;
   readonly created: string;
   /** The start of the first message, and the first agent. Here so that a listing reads one line of each file. */
   readonly title: string;
@@ -31,3 +33,14 @@ export type Step =
 
 /** A line after the header. `conversation` is absent for the top-level one. */
 export type SessionRecord = Readonly<Step & { run: string; conversation?: string }>;
+
+/** In one pass, since a session may have thousands of conversations. The top-level one is under `undefined`. */
+export function byConversation(records: readonly SessionRecord[]): Map<string | undefined, SessionRecord[]> {
+  const groups = new Map<string | undefined, SessionRecord[]>();
+  for (const record of records) {
+    const group = groups.get(record.conversation) ?? [];
+    group.push(record);
+    groups.set(record.conversation, group);
+  }
+  return groups;
+}

@@ -1,5 +1,6 @@
 import { TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
 import { DEFAULT_LIMITS, PERMISSION_MODES, type Limits, type PermissionSettings } from '@troupejs/kit/contracts';
+import { closest } from '@troupejs/kit/text';
 import type { SessionFile } from './read.ts';
 import { INLINE } from './records.ts';
 
@@ -10,7 +11,9 @@ export async function restoreOptions(
   runtime: Runtime,
 ): Promise<{ options: RunOptions; warnings: string[] }> {
   const top = records.filter((record) => record.conversation === undefined);
-  const last = top.filter((record) => record.type === 'run').find(({ run }) => run === top.at(-1)?.run);
+  // One damaged letter in an id does not make it another run's.
+  const isLatest = (run: string): boolean => closest(top.at(-1)?.run ?? '', [run]) !== undefined;
+  const last = top.filter((record) => record.type === 'run').findLast(({ run }) => isLatest(run));
   if (!last) {
     if (given.agent !== undefined) return { options: given, warnings: ['Its model and limits are not on record.'] };
     const message =

@@ -1,11 +1,16 @@
-import { appendFileSync, readFileSync, truncateSync } from 'node:fs';
-import type { Provision, RunOptions, Runtime } from '@troupejs/core';
+import { appendFileSync, mkdirSync, readFileSync, renameSync, truncateSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Environment, Provision, RunOptions, Runtime } from '@troupejs/core';
 import { earlierSessionSlot, type EarlierSession, type OpenedConversation } from '@troupejs/kit/contracts';
-import { findSession } from './find.ts';
+import { chooseSession } from './choose.ts';
 import { historyOf } from './history.ts';
 import { SessionLog } from './log.ts';
-import { readSession, type SessionFile } from './read.ts';
+import { claim } from './lock.ts';
+import { noteFolder } from './moves.ts';
+import { sessionPath } from './place.ts';
+import { readHeader, readSession, type SessionFile } from './read.ts';
 import { keepLog } from './recorder.ts';
+import { byConversation, type SessionRecord } from './records.ts';
 import { restoreOptions } from './restore-options.ts';
 
 const NEWLINE = 0x0a;
@@ -15,10 +20,14 @@ export async function resume(
   given: RunOptions,
   provide: readonly Provision[],
 ): Promise<OpenedConversation> {
-  const { id, path, updated } = await findSession(given.resume ?? true, runtime.environment);
+  const { environment } = runtime;
+  const found = chooseSession(given.resume ?? true, environment);
+  const { id, updated } = found;
+  const path = sessionPath(id, environment);
+  const moved = found.path === path ? [] : [bringHere(found.path, path, environment)];
   const log = new SessionLog(path, runtime, { isNew: false });
   try {
-    const file = await readSession(path);
+    const file = readSession(path);
     const restored = await restoreOptions(file, given, runtime);
     mendLastLine(path);
     const earlier = earlierSessionOf(file, id, updated);
@@ -26,24 +35,37 @@ export async function resume(
     const conversation = runtime.open({ id, messages: earlier.messages(id), provide: [...provide, remember] });
     keepLog(conversation, log);
     conversation.onClose(() => log.close());
-    return { conversation, options: restored.options, warnings: [...file.warnings, ...restored.warnings] };
+    const warnings = [...found.warnings, ...moved, ...file.warnings, ...restored.warnings];
+    return { conversation, options: restored.options, warnings };
   } catch (error) {
     log.close();
     throw error;
   }
 }
 
+/** Moves a session from under its folder's earlier name, and says so. */
+function bringHere(from: string, to: string, environment: Environment): string {
+  const release = claim(from);
+  try {
+    mkdirSync(dirname(to), { recursive: true, mode: 0o700 });
+    renameSync(from, to);
+  } finally {
+    release();
+  }
+  noteFolder(environment);
+  return `That session began in ${readHeader(to)?.cwd ?? 'another folder'}, and now belongs to ${environment.cwd}.`;
+}
+
 function earlierSessionOf({ header, records }: SessionFile, top: string, updated: Date): EarlierSession {
-  const keyOf = (conversation: string): string | undefined => (conversation === top ? undefined : conversation);
+  const groups = byConversation(records);
+  const recordsOf = (id: string): readonly SessionRecord[] => groups.get(id === top ? undefined : id) ?? [];
   return {
     created: header ? new Date(header.created) : updated,
     costUsd: records.reduce((usd, record) => usd + (record.type === 'usage' ? (record.costUsd ?? 0) : 0), 0),
-    messages: (conversation) => historyOf(records, keyOf(conversation)),
+    messages: (conversation) => historyOf(recordsOf(conversation)),
     events: (conversation, name) =>
-      records.flatMap((record) =>
-        record.type === 'custom' && record.name === name && record.conversation === keyOf(conversation)
-          ? [record.data]
-          : [],
+      recordsOf(conversation).flatMap((record) =>
+        record.type === 'custom' && record.name === name ? [record.data] : [],
       ),
   };
 }

@@ -29,7 +29,9 @@ export function asScenario(top: Transcript, records: readonly SessionRecord[], {
 
   const { mode, allow = [], deny } = starts.findLast(({ options }) => options)?.options?.permissions ?? {};
   const approved = records.flatMap((record) =>
-    record.type === 'custom' && record.name === 'approved' ? (record.data as { tool: string }).tool : [],
+    record.type === 'custom' && record.name === 'approved'
+      ? ((Object(record.data) as { tool?: string }).tool ?? [])
+      : [],
   );
   // In a scenario nobody is there, so what the user refused goes unanswered instead.
   const wasRefused = ends.some(({ denials }) => denials.some(({ by }) => by === 'user'));

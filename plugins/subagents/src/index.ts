@@ -1,7 +1,9 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { standingFactsSlot } from '@troupejs/kit/contracts';
 import { delegateTool } from './delegate-tool.ts';
 import { isolation, mainCheckoutGate } from './isolation.ts';
 import { reporting } from './reporting.ts';
+import { teamOf } from './team.ts';
 
 export default {
   name: 'subagents',
@@ -11,5 +13,6 @@ export default {
     host.add(slots.middleware, () => reporting);
     host.add(slots.middleware, () => isolation);
     host.add(slots.gate, () => mainCheckoutGate);
+    host.add(standingFactsSlot, () => (run) => teamOf(run).describe());
   },
 } satisfies Plugin;

@@ -1,6 +1,7 @@
 import { join, relative } from 'node:path';
 import { phases, type Effect, type Gate, type Middleware, type Run } from '@troupejs/core';
 import { isInside } from '@troupejs/kit/files';
+import { plural, userMessage } from '@troupejs/kit/text';
 import type { Worktree } from './worktree.ts';
 
 const worktrees = new WeakMap<Run, Worktree>();
@@ -14,6 +15,7 @@ export const isolation: Middleware = {
     if (run.agent.isolation !== 'worktree') return next();
     const worktree = await (await import('./worktree.ts')).openWorktree(run);
     worktrees.set(run, worktree);
+    tellOf(worktree, run);
     const receipt = await next({ cwd: worktree.cwd }).catch(async (error: unknown) => {
       await worktree.removeIfUnchanged();
       throw error;
@@ -24,6 +26,27 @@ export const isolation: Middleware = {
     return { ...receipt, worktree: { path, branch } };
   },
 };
+
+export const WORKTREE_EVENT = 'worktree';
+
+/** On record before any work is done there, so that it can be found after a kill. */
+export type WorktreeFacts = Pick<Worktree, 'path' | 'branch' | 'lacks'>;
+
+function tellOf({ path, branch, lacks, isNew }: Worktree, run: Run): void {
+  run.emit({ type: 'custom', name: WORKTREE_EVENT, data: { path, branch, lacks } satisfies WorktreeFacts });
+  const missing = `lacks ${plural(lacks, 'commit')} of the branch that is checked out`;
+  if (lacks > 0) {
+    const message = `The worktree of ${run.agent.id} ${missing}, because it starts from the default branch. Push them there, or merge them into ${branch}.`;
+    run.emit({ type: 'notice', severity: 'warning', message });
+  }
+  const notes = [
+    isNew &&
+      run.conversation.messages.length > 0 &&
+      'Your worktree has been made anew. What you had not committed is not in it.',
+    isNew && lacks > 0 && `Your worktree ${missing}, so code that your task speaks of may be absent. If it is, say so.`,
+  ].filter(Boolean);
+  if (notes.length > 0) run.post(userMessage(notes.join(' '), { worktree: true }));
+}
 
 /** Keeps an isolated agent and its descendants out of the checkout that they were moved from. */
 export const mainCheckoutGate: Gate = {

@@ -1,6 +1,8 @@
 import { messageOf, namesOf } from '@troupejs/core';
 import type { AgentDefinition, Message, Receipt, Run } from '@troupejs/core';
 import { asChildOf } from '@troupejs/kit/powers';
+import { textOf } from '@troupejs/kit/text';
+import { WORKTREE_EVENT, type WorktreeFacts } from './isolation.ts';
 
 /** What is saved with the session about a child, so that it can be continued after a resume. */
 export interface MemberFacts {
@@ -17,6 +19,9 @@ export interface MemberFacts {
 /** One named child, and its history between tasks. */
 export class Member {
   isWorking = false;
+  /** Where it last worked, if that was a worktree. */
+  worktree: WorktreeFacts | undefined;
+  private taskStart = 0;
 
   constructor(
     readonly facts: MemberFacts,
@@ -24,6 +29,12 @@ export class Member {
     /** Absent after a resume, until its file has been read again. */
     public definition?: AgentDefinition,
   ) {}
+
+  /** What it has written in its latest task, oldest first. */
+  get words(): string[] {
+    const answers = this.messages.slice(this.taskStart).filter(({ role }) => role === 'assistant');
+    return answers.map(textOf).filter((text) => text.trim() !== '');
+  }
 
   answersTo(name: string): boolean {
     const wanted = name.trim().toLowerCase();
@@ -38,6 +49,7 @@ export class Member {
     const conversation = parent.conversation.open({ id, messages: this.messages });
     this.definition = definition;
     this.isWorking = true;
+    this.taskStart = this.messages.length;
     try {
       const agent = asChildOf(parent, own);
       return await conversation.send({
@@ -47,6 +59,10 @@ export class Member {
         signal,
         effort,
         model: own.delegation?.forcedModel ?? model,
+        onEvent: (event, source) => {
+          const isOwnWorktree = event.type === 'custom' && event.name === WORKTREE_EVENT && source.parent === parent;
+          if (isOwnWorktree) this.worktree = event.data as WorktreeFacts;
+        },
       });
     } finally {
       this.messages = conversation.messages;

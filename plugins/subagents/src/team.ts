@@ -8,17 +8,17 @@ import {
   type Run,
   type ToolResult,
 } from '@troupejs/core';
-import { earlierSessionSlot, type StandardTools } from '@troupejs/kit/contracts';
+import type { StandardTools } from '@troupejs/kit/contracts';
 import { userMessage } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 import { admitChild } from './headcount.ts';
-import { Member, type MemberFacts } from './member.ts';
+import { Member } from './member.ts';
 import { reportOf } from './report.ts';
+import { announce, earlierMembers } from './roll.ts';
 
 type Input = StandardTools['delegate'];
-type Roll = MemberFacts & { readonly state: 'started' | 'reported' };
 
-const EVENT = 'subagent';
+const MOST_DESCRIBED = 20;
 
 /** The children of one conversation, and the reports that it has yet to hear. */
 class Team {
@@ -27,15 +27,22 @@ class Team {
   private readonly inbox: { readonly member: Member; readonly text: string }[] = [];
   private readonly inPost = new WeakMap<Message, readonly Member[]>();
 
-  constructor({ id, services }: Conversation) {
-    const earlier = services.find(earlierSessionSlot);
-    const rolls = (earlier?.events(id, EVENT) ?? []) as readonly Roll[];
-    for (const { state, ...facts } of new Map(rolls.map((roll) => [roll.name, roll])).values()) {
-      const member = new Member(facts, earlier?.messages(facts.session) ?? []);
-      this.members.set(facts.name, member);
-      const text = `The subagent "${facts.name}" had not reported when Troupe stopped. Its work so far is kept: continue it by that name.`;
-      if (state === 'started') this.inbox.push({ member, text });
+  constructor(conversation: Conversation) {
+    for (const { member, owed } of earlierMembers(conversation)) {
+      this.members.set(member.facts.name, member);
+      if (owed !== undefined) this.inbox.push({ member, text: owed });
     }
+  }
+
+  /** For a summary, after which the agent would not know of them. */
+  describe(): string | undefined {
+    const lines = [...this.members.values()]
+      .filter(({ isWorking }, index, all) => isWorking || index >= all.length - MOST_DESCRIBED)
+      .map(
+        ({ facts, isWorking }) =>
+          `- "${facts.name}" (${facts.agent}) ${isWorking ? 'is still working, and will report by itself' : 'can be continued'}.`,
+      );
+    return lines.length > 0 ? ['Your subagents:', ...lines].join('\n') : undefined;
   }
 
   find(name: string | undefined): Member | undefined {
@@ -52,7 +59,7 @@ class Team {
     const report = member
       .work(run, agent, input.prompt, stopper.signal)
       .then(
-        (receipt) => ({ text: reportOf(member.facts.name, agent, receipt), isError: receipt.status !== 'done' }),
+        (receipt) => ({ text: reportOf(member, agent, receipt, run.services), isError: receipt.status !== 'done' }),
         (error: unknown) => {
           if (!known) this.members.delete(member.facts.name);
           return { text: `${agent.id} could not start: ${messageOf(error)}`, isError: true };
@@ -62,6 +69,7 @@ class Team {
 
     if (input.background || agent.delegation?.background) {
       const filed: Promise<void> = report.then(({ text }) => {
+        announce(run, member, 'finished', text);
         this.inbox.push({ member, text });
         this.inBackground.delete(filed);
         this.postReports(run);
@@ -116,10 +124,6 @@ class Team {
     this.members.set(name, member);
     return member;
   }
-}
-
-function announce(run: Run, { facts }: Member, state: Roll['state']): void {
-  run.emit({ type: 'custom', name: EVENT, data: { ...facts, state } satisfies Roll });
 }
 
 const teamsIn = perConversation(() => new Map<string, Team>());

@@ -4,7 +4,8 @@ import { mkdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { messageOf, TroupeError, type Run } from '@troupejs/core';
 import { realPathOf, troupeFolder } from '@troupejs/kit/files';
-import { gitIn } from '@troupejs/kit/git';
+import { gitIn, type Git } from '@troupejs/kit/git';
+import { isUntouched } from './untouched.ts';
 
 export interface Worktree {
   readonly path: string;
@@ -13,6 +14,10 @@ export interface Worktree {
   readonly cwd: string;
   /** The root of the checkout that it stands in for. */
   readonly checkout: string;
+  /** How many commits of that checkout's branch it lacks. */
+  readonly lacks: number;
+  /** It was made just now, and not found as an earlier task left it. */
+  readonly isNew: boolean;
   removeIfUnchanged(): Promise<boolean>;
 }
 
@@ -40,23 +45,52 @@ async function open({ cwd: from, conversation, services }: Run): Promise<Worktre
   const [checkout = '', prefix = ''] = (await git('rev-parse', '--show-toplevel', '--show-prefix')).split('\n');
   const name = createHash('sha256').update(conversation.id).digest('hex').slice(0, 10);
   const path = await realPathOf(join(troupeFolder('state', services.environment), 'worktrees', name));
-  const place = { path, branch: `troupe/${name}`, cwd: resolve(path, prefix), checkout };
-  if (existsSync(path)) return { ...place, removeIfUnchanged: async () => false };
+  const isNew = !existsSync(path);
+  const madeBranch = isNew ? await create(git, path, `troupe/${name}`) : undefined;
+  // After the project has been renamed, the two no longer find each other.
+  if (!isNew) await git('worktree', 'repair', path).catch(() => undefined);
+  const cwd = resolve(path, prefix);
+  await mkdir(cwd, { recursive: true });
 
-  const commitOf = async (revision: string): Promise<string> => (await git('rev-parse', '--verify', revision)).trim();
-  const base = await commitOf('refs/remotes/origin/HEAD').catch(() => commitOf('HEAD'));
-  await git('worktree', 'add', '--quiet', '-b', place.branch, path, base);
-  await mkdir(place.cwd, { recursive: true });
-
+  const inside = await gitIn(path, services);
+  const start = (await inside('rev-parse', 'HEAD')).trim();
+  const branch = (await inside('branch', '--show-current')).trim() || `troupe/${name}`;
+  const lacks = Number(await git('rev-list', '--count', `${start}..HEAD`).catch(() => 0));
   const removeIfUnchanged = async (): Promise<boolean> => {
-    const inside = await gitIn(path, services);
-    const changes = await inside('status', '--porcelain', '--ignored', '--untracked-files=all', '--ignore-submodules');
-    const heads = await inside('rev-parse', 'HEAD', place.branch);
-    if (changes !== '' || heads !== `${base}\n${base}\n`) return false;
+    if (!isNew || (await git('rev-parse', branch)).trim() !== start || !(await isUntouched(path, start, services)))
+      return false;
     await git('worktree', 'remove', '--force', path);
-    await git('branch', '--delete', '--force', place.branch);
+    if (madeBranch) await git('branch', '--delete', '--force', madeBranch);
     return true;
   };
   // When in doubt it stays, and the receipt says where.
-  return { ...place, removeIfUnchanged: () => inTurn(removeIfUnchanged).catch(() => false) };
+  return {
+    path,
+    branch,
+    cwd,
+    checkout,
+    lacks,
+    isNew,
+    removeIfUnchanged: () => inTurn(removeIfUnchanged).catch(() => false),
+  };
+}
+
+/** Gives the name of the branch, if it had to make one. An earlier task's branch is taken up again, with its commits. */
+async function create(git: Git, path: string, usual: string): Promise<string | undefined> {
+  const commitOf = async (revision: string): Promise<string> => (await git('rev-parse', '--verify', revision)).trim();
+  const succeeds = (work: Promise<unknown>): Promise<boolean> =>
+    work.then(
+      () => true,
+      () => false,
+    );
+  const earlier = await commitOf(`refs/heads/${usual}`).catch(() => undefined);
+  // A folder that was simply deleted is still on git's list.
+  await succeeds(git('worktree', 'remove', '--force', path));
+  if (earlier && (await succeeds(git('worktree', 'add', '--quiet', path, usual)))) return undefined;
+
+  // If there is such a branch, the user has checked it out.
+  const branch = earlier ? `${usual}-${Date.now().toString(36)}` : usual;
+  const base = earlier ?? (await commitOf('refs/remotes/origin/HEAD').catch(() => commitOf('HEAD')));
+  await git('worktree', 'add', '--quiet', '-b', branch, path, base);
+  return branch;
 }

@@ -77,6 +77,7 @@ function report(command: Command, id?: string): ToolResult {
   return {
     content: [{ type: 'text', text }],
     isError,
+    isWaiting: !command.isFinished,
     effects: command.isFinished && !command.hasBegun ? [] : undefined,
   };
 }

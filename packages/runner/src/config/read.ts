@@ -1,5 +1,6 @@
 import { basename, extname } from 'node:path';
 import { messageOf, TroupeError } from '@troupejs/core';
+import type { DataNode } from '@troupejs/kit/frontmatter';
 import { en } from 'zod/locales';
 import type { core } from 'zod/mini';
 import { configSchema, type Config } from './schema.ts';
@@ -31,9 +32,21 @@ async function load(path: string, text: string): Promise<unknown> {
 
 async function loadJson(text: string): Promise<unknown> {
   const { data, problem } = (await import('@troupejs/kit/jsonc')).parseJson(text, false);
-  if (!problem) return data?.value;
+  if (!problem) {
+    refuseRepeatedLimits(data?.children?.get('troupe') ?? data);
+    return data?.value;
+  }
   if (problem.line === undefined) throw new Error(`${problem.reason}.`);
   throw new Error(`It is not valid JSON at line ${problem.line} (${problem.reason}). Correct it.`);
+}
+
+/** JSON keeps only the last value of a key, which would drop the rules in the earlier one. */
+function refuseRepeatedLimits(node: DataNode | undefined): void {
+  for (const key of ['permissions', 'limits', 'deny', 'ask']) {
+    const child = node?.children?.get(key);
+    if (child?.repeated) throw new Error(`"${key}" is given again at line ${child.line}. Merge the two.`);
+    if (child) refuseRepeatedLimits(child);
+  }
 }
 
 /** YAML aliases can make a small file stand for billions of values, so they are counted as they are copied. */

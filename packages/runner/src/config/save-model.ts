@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { TroupeError, type Environment } from '@troupejs/core';
-import { readTextFile, troupeFolder, writeAtomically } from '@troupejs/kit/files';
+import { readTextFile, troupeFolder, whileClaimed, writeAtomically } from '@troupejs/kit/files';
 import { setInJson } from '@troupejs/kit/jsonc';
 import { findConfigFile, USER_FILES } from './find.ts';
 import { parseConfig } from './read.ts';
@@ -16,13 +16,15 @@ export async function saveModel(model: string, place: Omit<Environment, 'setting
   );
   if (/\.[mc]?[jt]s$/.test(path)) throw refusal;
 
-  const before = readTextFile(path) ?? '';
-  const isJson = path.endsWith('.json') || before.trimStart().startsWith('{');
-  const after = isJson ? setInJson(before, ['model'], model, { insert: true }) : inYaml(before, model);
-  const wanted = { ...(await parseConfig(path, before)), model };
-  if (!isDeepStrictEqual(await parseConfig(path, after).catch(() => undefined), wanted)) throw refusal;
-  await writeAtomically(path, after);
-  return path;
+  return whileClaimed(path, async () => {
+    const before = readTextFile(path) ?? '';
+    const isJson = path.endsWith('.json') || before.trimStart().startsWith('{');
+    const after = isJson ? setInJson(before, ['model'], model, { insert: true }) : inYaml(before, model);
+    const wanted = { ...(await parseConfig(path, before)), model };
+    if (!isDeepStrictEqual(await parseConfig(path, after).catch(() => undefined), wanted)) throw refusal;
+    await writeAtomically(path, after);
+    return path;
+  });
 }
 
 function inYaml(text: string, model: string): string {

@@ -1,11 +1,28 @@
-import type { RunEvent, Run, RunStatus } from '@troupejs/core';
+import type { Receipt, RunEvent, Run, RunStatus } from '@troupejs/core';
 import { maskSecrets, openConversation, type Command, type CommandContext } from '@troupejs/kit/contracts';
 import { painter, plainText, receiptTree, safeJson } from '@troupejs/kit/text';
 import { activityLine, problemLine } from './progress.ts';
-import { readPrompt } from './read-prompt.ts';
+import { readPromptInTime } from './read-prompt.ts';
 
 const EXIT_CODES: Readonly<Record<RunStatus, number>> = { done: 0, failed: 1, denied: 3, limit: 4, interrupted: 130 };
 const HOW_TO_APPROVE = 'Approve such calls in advance with --allow, or choose a looser --permission-mode.';
+
+const NO_USAGE = { input: 0, output: 0, cached: 0 };
+const NEVER_STARTED: Receipt = {
+  status: 'limit',
+  reason: 'The time limit ran out while standard input was still open. If there is none, add "< /dev/null".',
+  text: '',
+  session: '',
+  agent: '',
+  model: '',
+  usage: NO_USAGE,
+  totalUsage: NO_USAGE,
+  costUsd: 0,
+  filesChanged: [],
+  commands: [],
+  denials: [],
+  children: [],
+};
 
 export const runCommand: Command = {
   name: 'run',
@@ -30,13 +47,16 @@ async function runHeadless(context: CommandContext): Promise<number> {
     if (line !== undefined) report(line);
   };
 
-  const prompt = await readPrompt(context);
-  const { conversation, options, warnings } = await openConversation(runtime, context.runOptions);
-  for (const warning of warnings) report(paint('yellow', `warning: ${plainText(warning)}`));
-  const receipt = await conversation.send({ ...options, prompt, signal, onEvent });
+  const answer = async (prompt: string): Promise<Receipt> => {
+    const { conversation, options, warnings } = await openConversation(runtime, context.runOptions);
+    for (const warning of warnings) report(paint('yellow', `warning: ${plainText(warning)}`));
+    return conversation.send({ ...options, prompt, signal, onEvent });
+  };
+  const prompt = await readPromptInTime(context);
+  const receipt = await (prompt === undefined ? NEVER_STARTED : answer(prompt));
 
   if (output === 'json') print(safeJson(receipt, 2));
-  if (output === 'text') {
+  if (output === 'text' && receipt !== NEVER_STARTED) {
     if (receipt.text) print(plainText(receipt.text).trimEnd());
     report(`\n${receiptTree(receipt, paint).join('\n')}`);
   }

@@ -2,12 +2,32 @@ import { fstatSync } from 'node:fs';
 import { addAbortSignal, type Readable } from 'node:stream';
 import { TroupeError } from '@troupejs/core';
 import type { CommandContext } from '@troupejs/kit/contracts';
+import { encodingOf } from '@troupejs/kit/files';
 
 const MOST_INPUT_MIB = 4;
 const PATIENCE_MS = 1_000;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** `undefined` when the time limit of a run passes before the input ends. */
+export async function readPromptInTime(context: CommandContext): Promise<string | undefined> {
+  const { timeoutSeconds = Infinity } = {
+    ...context.runtime.environment.settings.limits,
+    ...context.runOptions.limits,
+  };
+  const late = new AbortController();
+  const timer = setTimeout(() => late.abort(), Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
+  try {
+    return await readPrompt({ ...context, signal: AbortSignal.any([context.signal, late.signal]) });
+  } catch (error) {
+    if (late.signal.aborted) return undefined;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}
 
 /** The arguments, followed by whatever is piped in. */
-export async function readPrompt(context: CommandContext): Promise<string> {
+async function readPrompt(context: CommandContext): Promise<string> {
   const typed = context.args.join(' ').trim();
   const piped = context.terminal.stdin.isTTY ? '' : await readPiped(context, typed !== '');
   const prompt = [typed, piped.trimEnd()].filter((part) => part.trim() !== '').join('\n\n');
@@ -46,5 +66,11 @@ async function readPiped({ terminal, signal }: CommandContext, hasPrompt: boolea
   } finally {
     clearTimeout(timer);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const input = Buffer.concat(chunks);
+  const text = new TextDecoder(encodingOf(input)).decode(input);
+  if (text.split('\0').length * 4 <= text.length || !text.includes('\0')) return text;
+  throw new TroupeError(
+    'usage',
+    'The piped input is binary, or UTF-16 without a byte-order mark. Pipe it in as UTF-8.',
+  );
 }

@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { TroupeError, type Environment } from '@troupejs/core';
 import type { Trust, TrustRequest } from '@troupejs/kit/contracts';
-import { readTextFile, troupeFolder, writeAtomically } from '@troupejs/kit/files';
+import { readTextFile, troupeFolder, whileClaimed, writeAtomically } from '@troupejs/kit/files';
 
 const VERSION = 1;
 
@@ -42,18 +42,20 @@ export class ProjectTrust implements Trust {
 
   async approve(requests: readonly TrustRequest[]): Promise<void> {
     const added = Object.fromEntries(requests.map((request) => [this.fingerprint(request), request.summary]));
-    const file: TrustFile = {
-      version: VERSION,
-      project: this.place.projectRoot,
-      approved: { ...this.read(), ...added },
-    };
-    await writeAtomically(this.path, `${JSON.stringify(file, null, 2)}\n`, { private: true });
-    this.stored = file.approved;
+    this.stored = await whileClaimed(this.path, async () => {
+      const file: TrustFile = {
+        version: VERSION,
+        project: this.place.projectRoot,
+        approved: { ...this.read(), ...added },
+      };
+      await writeAtomically(this.path, `${JSON.stringify(file, null, 2)}\n`, { private: true });
+      return file.approved;
+    });
     for (const fingerprint of Object.keys(added)) this.waiting.delete(fingerprint);
   }
 
   async revoke(): Promise<void> {
-    await rm(this.path, { force: true });
+    await whileClaimed(this.path, () => rm(this.path, { force: true }));
     this.stored = {};
   }
 
