@@ -321,6 +321,9 @@ importers:
       '@troupejs/format-gemini':
         specifier: workspace:^
         version: link:../../plugins/format-gemini
+      '@troupejs/format-kiro':
+        specifier: workspace:^
+        version: link:../../plugins/format-kiro
       '@troupejs/format-opencode':
         specifier: workspace:^
         version: link:../../plugins/format-opencode
@@ -399,6 +402,12 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       unpdf:
         specifier: 1.4.0
         version: 1.4.0
@@ -421,6 +430,9 @@ importers:
       '@troupejs/chat':
         specifier: workspace:^
         version: link:../../plugins/chat
+      '@troupejs/commands':
+        specifier: workspace:^
+        version: link:../../plugins/commands
       '@troupejs/context':
         specifier: workspace:^
         version: link:../../plugins/context
@@ -564,7 +576,7 @@ importers:
         specifier: workspace:*
         version: link:../../packages/core
 
-  plugins/context:
+  plugins/commands:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
@@ -574,8 +586,24 @@ importers:
         specifier: workspace:*
         version: link:../../packages/core
 
+  plugins/context:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
   plugins/format-claude:
     dependencies:
+      '@troupejs/hooks':
+        specifier: workspace:^
+        version: link:../hooks
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -599,6 +627,9 @@ importers:
 
   plugins/format-copilot:
     dependencies:
+      '@troupejs/hooks':
+        specifier: workspace:^
+        version: link:../hooks
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -609,6 +640,9 @@ importers:
 
   plugins/format-cursor:
     dependencies:
+      '@troupejs/hooks':
+        specifier: workspace:^
+        version: link:../hooks
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -622,9 +656,6 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
@@ -642,6 +673,22 @@ importers:
 
   plugins/format-gemini:
     dependencies:
+      '@troupejs/hooks':
+        specifier: workspace:^
+        version: link:../hooks
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/format-kiro:
+    dependencies:
+      '@troupejs/hooks':
+        specifier: workspace:^
+        version: link:../hooks
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -651,6 +698,16 @@ importers:
         version: link:../../packages/core
 
   plugins/format-opencode:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/hooks:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
@@ -4822,6 +4879,10 @@ packages:
   tinyexec@1.6.0:
     resolution: {integrity: sha512-0NVlXz0MHQ2c6UkCEgasj3w0M8hMj3KBF1Gy35yH0yJtOowfcoRj3pei9jZYJz5a4Z4MMLL/S7/5d2Tg0fX4Cw==}
     engines: {node: '>=18'}
+
+  tinyglobby@0.2.17:
+    resolution: {integrity: sha512-wXR/dYpcqKmfWpEdZjiKJOwCNFndD0DMnrW/cYjVGttEkBfVgcLFHoNrlj47mjOVic9yyNu65alsgF4NQyTa2g==}
+    engines: {node: '>=12.0.0'}
 
   tldts-core@6.1.86:
     resolution: {integrity: sha512-Je6p7pkk+KMzMv2XXKmAE3McmolOQFdxkKw0R8EYNr7sELW46JqnNeTX8ybPiQgvg1ymCoF8LXs5fzFaZvJPTA==}
@@ -9234,6 +9295,11 @@ snapshots:
   through@2.3.8: {}
 
   tinyexec@1.6.0: {}
+
+  tinyglobby@0.2.17:
+    dependencies:
+      fdir: 6.5.0(picomatch@4.0.7)
+      picomatch: 4.0.7
 
   tldts-core@6.1.86: {}
 

@@ -8,6 +8,7 @@ import formatCursor from '@troupejs/format-cursor';
 import formatFirebender from '@troupejs/format-firebender';
 import formatFx from '@troupejs/format-fx';
 import formatGemini from '@troupejs/format-gemini';
+import formatKiro from '@troupejs/format-kiro';
 import formatOpencode from '@troupejs/format-opencode';
 import mcp from '@troupejs/mcp';
 import providerAnthropic from '@troupejs/provider-anthropic';
@@ -26,6 +27,7 @@ export const PLUGINS: readonly Plugin[] = [
   formatGemini,
   formatCopilot,
   formatCursor,
+  formatKiro,
 
   // Providers. With no configuration, the first one with a key is used.
   providerAnthropic,

@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { defineSlot, slots, type AgentDefinition, type CheckedCall, type Conversation } from './contract/index.ts';
 import type { InvokeOptions, Message, Middleware, Model, ModelReply, Receipt, Run } from './contract/index.ts';
 import type { RunChange, RunEvent, RunEventBody, RunRequest, SideRequest, Slot } from './contract/index.ts';
-import type { Tool, ToolResult, Verdict } from './contract/index.ts';
+import type { Tool, Verdict } from './contract/index.ts';
 import { messageOf } from './errors.ts';
 import { Ledger, type Outcome } from './ledger.ts';
 import { Mailbox } from './mailbox.ts';
@@ -140,7 +140,7 @@ export class ActiveRun implements Run {
     return askGates({ id: 'probe', name: tool.name, tool, input, effects, probe: true }, this);
   }
 
-  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult> {
+  invoke(tool: string, input: unknown, options: InvokeOptions): ReturnType<Run['invoke']> {
     return this.services.get(invokerSlot).invoke(tool, input, options);
   }
 

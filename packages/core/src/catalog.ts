@@ -17,6 +17,7 @@ export class AgentCatalog implements Agents {
     if (this.last && this.loading) return this.last;
     this.loading = true;
     this.last = Promise.all(this.registry.all(slots.loader).map((loader) => loader.load()))
+      .then((results) => this.refine(results))
       .then((results) => buildCatalog(results, this.registry.environment.settings.agent))
       .finally(() => (this.loading = false));
     return this.last;
@@ -24,6 +25,10 @@ export class AgentCatalog implements Agents {
 
   latest(): Promise<Catalog> {
     return this.last ?? this.load();
+  }
+
+  private refine(results: readonly LoadResult[]): readonly LoadResult[] {
+    return this.registry.all(slots.refiner).reduce((refined, refiner) => refiner(refined), results);
   }
 }
 
@@ -38,10 +43,11 @@ function buildCatalog(results: readonly LoadResult[], configured: string | undef
   }
   const preferences = results.flatMap((result) => result.preferred ?? []).sort((a, b) => a.rank - b.rank);
   const preferred = [configured ?? [], preferences.map(({ name }) => name)].flat();
+  const favoured = new Set(results.flatMap((result) => (result.favoured ? result.agents : [])));
   return {
     entries,
     diagnostics: results.flatMap((result) => result.diagnostics),
-    find: (name = preferred[0]) => findAgent([...winners.values()], name, preferred),
+    find: (name = preferred[0]) => findAgent([...winners.values()], name, preferred, favoured),
   };
 }
 
@@ -51,14 +57,20 @@ function entryOf(agent: AgentDefinition | RejectedAgent, isShadowed: boolean): C
   return { status: agent.disabled ? 'disabled' : 'loaded', agent };
 }
 
-function findAgent(entries: readonly CatalogEntry[], name: string | undefined, preferred: string[]): AgentDefinition {
+function findAgent(
+  entries: readonly CatalogEntry[],
+  name: string | undefined,
+  preferred: readonly string[],
+  favoured: ReadonlySet<AgentIdentity>,
+): AgentDefinition {
   if (name === undefined) throw new TroupeError('no-agent', 'There is no default agent. Name the one to run.');
   const wanted = name.trim().toLowerCase();
   const exact = entries.filter(({ agent }) => agent.id === wanted);
   const named = exact.length > 0 ? exact : entries.filter(({ agent }) => namesOf(agent).includes(wanted));
   const written = named.filter(({ agent }) => agent.source.scope !== 'builtin');
   const defaults = named.filter(({ agent }) => preferred.includes(agent.id));
-  const [entry, ...others] = [written, defaults].find((found) => found.length > 0) ?? named;
+  const usual = named.filter(({ agent }) => favoured.has(agent));
+  const [entry, ...others] = [written, defaults, usual].find((found) => found.length > 0) ?? named;
 
   if (!entry) {
     const cause = preferred.includes(name) ? ', though a settings file names it as the default' : '';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { injectable } from 'tsyringe';
 import { ActiveRun } from './active-run.ts';
 import { slots, type CheckedCall, type Denial, type Doubt, type Effect } from './contract/index.ts';
-import type { InvokeOptions, Middleware, Ruling, Tool, ToolCall, ToolResult } from './contract/index.ts';
+import type { InvokeOptions, Middleware, Ruling, Run, Tool, ToolCall, ToolResult } from './contract/index.ts';
 import type { Verdict, Vetting } from './contract/index.ts';
 import { failure, messageOf, Refusal } from './errors.ts';
 import { chain } from './middleware.ts';
@@ -19,12 +19,12 @@ export class Checkpoint {
     private readonly toolbox: Toolbox,
   ) {}
 
-  async invoke(name: string, input: unknown, options: InvokeOptions): Promise<ToolResult> {
+  async invoke(name: string, input: unknown, options: InvokeOptions): ReturnType<Run['invoke']> {
     return this.pass({ id: `invoked_${randomUUID()}`, name, input }, options);
   }
 
   /** Without `invoked`, the call is the model's own, in its format's words. */
-  async pass(requested: ToolCall, invoked?: InvokeOptions): Promise<ToolResult> {
+  async pass(requested: ToolCall, invoked?: InvokeOptions): ReturnType<Run['invoke']> {
     const { run } = this;
     let denial: Denial | undefined;
     const through = chain<ToolCall, ToolResult>(
@@ -39,7 +39,7 @@ export class Checkpoint {
     );
     const result = await through(requested).catch(failure);
     run.emit({ type: 'tool-end', call: requested, result, denial, by: invoked?.by });
-    return result;
+    return { ...result, denial };
   }
 
   private async decideAndRun(call: ToolCall, invoked: InvokeOptions | undefined): Promise<ToolResult> {

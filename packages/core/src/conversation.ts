@@ -49,8 +49,8 @@ export class OpenConversation implements Conversation {
   async inspect<T>(request: RunRequest, work: (run: Run) => Promise<T>): Promise<T> {
     const run = this.createRun(request);
     run.isSilent = true;
-    const { agent } = request;
-    run.change({ agent: typeof agent === 'object' ? agent : (await this.catalog.latest()).find(agent) });
+    const catalog = await this.catalog.latest();
+    run.change({ agent: typeof request.agent === 'object' ? request.agent : catalog.find(request.agent) });
     run.services.container.resolve(Toolbox).grant(run.services.all(slots.tool));
     return work(run);
   }
@@ -104,6 +104,8 @@ export class OpenConversation implements Conversation {
     const { last } = this;
     const { agent: wanted = last?.isInline ? last.agent : last?.agent.id } = run.request;
     const isInline = typeof wanted === 'object';
+    // Whatever the formats say besides agents, such as where a model is reached, comes with the catalog.
+    if (isInline) await this.catalog.latest();
     const agent = isInline ? wanted : await this.findAgent(wanted, run);
     run.change({ agent });
     this.last = { agent, isInline };

@@ -13,7 +13,7 @@ export interface OfferedTool {
 
 /** A definition as it is when nothing delegated to it. */
 export function atTop(agent: AgentDefinition): AgentDefinition {
-  return { ...agent, ...agent.asTop };
+  return { ...agent, ...agent.asTop, asTop: undefined };
 }
 
 export function capabilitiesOf(tool: Tool): readonly Capability[] {

@@ -12,14 +12,20 @@ type CanonicalCall = Pick<CheckedCall, 'tool' | 'input'>;
 export class Toolbox {
   private offered = new Map<string, OfferedTool & { readonly spec: ToolSpec }>();
   private installed: readonly Tool[] = [];
+  private refreshed = Promise.resolve();
   listed: readonly ToolSpec[] = [];
 
   constructor(private readonly run: ActiveRun) {}
 
-  async refresh(): Promise<void> {
+  /** Calls that are made together share one refresh. */
+  refresh(): Promise<void> {
+    if (this.run.toolsAreStale) this.refreshed = this.gather();
+    this.run.toolsAreStale = false;
+    return this.refreshed;
+  }
+
+  private async gather(): Promise<void> {
     const { run } = this;
-    if (!run.toolsAreStale) return;
-    run.toolsAreStale = false;
     const found = await Promise.all(run.services.all(slots.toolSource).map((source) => source.tools(run)));
     this.installed = [...run.services.all(slots.tool), ...found.flat()];
     const available = await Promise.all(this.installed.map(async (tool) => (await tool.isAvailable?.(run)) ?? true));
@@ -65,12 +71,8 @@ export class Toolbox {
   /** Finds the tool of a call that already has its canonical name. */
   async canonical({ name, input }: ToolCall, by: Caller): Promise<CanonicalCall> {
     const { run } = this;
-    const isMeant = (tool: Tool): boolean => tool.name === name;
-    let tool = by === 'user' ? run.services.all(slots.tool).find(isMeant) : undefined;
-    if (!tool) {
-      await this.refresh();
-      tool = (by === 'user' ? this.installed : run.tools).find(isMeant);
-    }
+    await this.refresh();
+    const tool = (by === 'user' ? this.installed : run.tools).find((each) => each.name === name);
     if (!tool && by === 'user') throw new Error(`No installed plugin has the tool "${name}". Add one that does.`);
     if (!tool) throw new Refusal('agent', `${run.agent.name} has no tool "${name}".`);
     const mismatch = findMismatch(tool.parameters, input);

@@ -12,6 +12,7 @@ import {
   trustSlot,
 } from '@troupejs/kit/contracts';
 import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
+import { adoption } from './adopt.ts';
 import { loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
 import { requireEnforcers } from './enforcers.ts';
@@ -89,6 +90,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(slots.loader, defaultLoader);
+      host.add(slots.refiner, ({ environment }) => adoption(environment.settings));
       host.add(slots.middleware, () => requireEnforcers);
       host.add(slots.middleware, () => warnings);
       const commands = [runCommand, ...(trust instanceof ProjectTrust ? [trustCommand(trust)] : []), pluginListCommand];

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { slots, type AgentDefinition, type Diagnostic, type Loader, type Services } from '@troupejs/core';
 import { FORMAT_FOLDERS } from './plugins/first-party.ts';
 
+export const DEFAULT_AGENT_ID = 'troupe:default';
+
 const defaultAgent: AgentDefinition = {
-  id: 'troupe:default',
+  id: DEFAULT_AGENT_ID,
   name: 'default',
   description: 'A general coding agent with every tool.',
   source: { format: 'troupe', scope: 'builtin' },

@@ -1,5 +1,5 @@
 import { phases, runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/core';
-import { describeTrustRequest, trustSlot } from '@troupejs/kit/contracts';
+import { describeTrustRequest, IGNORED_RESTRICTION, trustSlot } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { powersOf } from '@troupejs/kit/powers';
 import { isNews, perConversation, warnOnce } from '@troupejs/kit/tools';
@@ -9,7 +9,8 @@ function loadingProblems({ entries, diagnostics }: Catalog, run: Run): string[] 
   const problems = diagnostics
     .filter(({ path, code, severity }) => {
       const isOwn = path !== undefined && path === run.agent.source.path;
-      return isOwn || code === 'missing-format' || (severity === 'error' && !agentFiles.has(path));
+      const isLostLimit = code === IGNORED_RESTRICTION && !agentFiles.has(path);
+      return isOwn || isLostLimit || code === 'missing-format' || (severity === 'error' && !agentFiles.has(path));
     })
     .map(({ path, line, message }) => {
       const place = [path && displayPath(path, run.services.environment), line].filter(Boolean).join(':');
@@ -46,7 +47,10 @@ export const warnings: Middleware = {
         message: `${run.agent.id} has changed, and now also has ${added.join(', ')}.`,
       });
     }
-    return next();
+    const receipt = await next();
+    const held = run.parent ? [] : (run.services.find(trustSlot)?.held() ?? []);
+    const skipped = held.map(({ path, summary }) => ({ path: displayPath(path, run.services.environment), summary }));
+    return skipped.length > 0 ? { ...receipt, skipped } : receipt;
   },
   // By the first request the tools and the prompt are ready, so every plugin has asked for what it wants.
   model(request, run, next) {

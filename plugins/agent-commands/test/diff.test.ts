@@ -58,7 +58,7 @@ test.each([
     { '.fx/agents/scout/profile.json': { description: 'Looks.' } },
     { '.fx/agents/scout/profile.json': { description: 'Looks.', tools: ['*'] } },
   ],
-  ['claude:reviewer may now delegate as a subagent', reviewer('color: red'), reviewer('tools: Read, Agent')],
+  ['claude:reviewer may now delegate as a subagent', reviewer('mcp: []'), reviewer('tools: Read, Agent')],
   [
     'The default agent, now troupe:default instead of claude:reviewer, gains execute',
     { ...reviewer('tools: Read'), '.trouperc': 'agent: reviewer' },

@@ -1,7 +1,9 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { promptBuilderSlot } from '@troupejs/kit/contracts';
+import { instructionSourceSlot, promptBuilderSlot } from '@troupejs/kit/contracts';
 import { compaction, compactOnRequest } from './compaction.ts';
 import { initialPrompt } from './initial-prompt.ts';
+import { instructionsOnTouch } from './instructions/on-touch.ts';
+import { sharedInstructions } from './instructions/shared.ts';
 import { promptSections, systemPrompt } from './system-prompt.ts';
 
 export default {
@@ -9,7 +11,8 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     host.add(promptBuilderSlot, (services) => ({ sections: (agent, cwd) => promptSections(services, agent, cwd) }));
-    for (const layer of [systemPrompt, initialPrompt, compaction, compactOnRequest])
+    host.add(instructionSourceSlot, sharedInstructions);
+    for (const layer of [systemPrompt, instructionsOnTouch, initialPrompt, compaction, compactOnRequest])
       host.add(slots.middleware, () => layer);
   },
 } satisfies Plugin;

@@ -1,9 +1,9 @@
 import { phases, type AgentDefinition, type Middleware, type Run, type Services } from '@troupejs/core';
-import { earlierSessionSlot, instructionSourceSlot, type PromptSection } from '@troupejs/kit/contracts';
+import { earlierSessionSlot, type PromptSection } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
-import { perConversation, reads } from '@troupejs/kit/tools';
+import { perConversation } from '@troupejs/kit/tools';
 import { BASE_PROMPT, SUBAGENT_NOTE } from './base-prompt.ts';
-import { readInstructionFiles } from './instruction-files.ts';
+import { standingInstructions } from './instructions/standing.ts';
 
 const firstDay = perConversation(({ services }) =>
   (services.find(earlierSessionSlot)?.created ?? new Date()).toISOString().slice(0, 10),
@@ -17,14 +17,7 @@ export async function promptSections(
   run?: Run,
 ): Promise<PromptSection[]> {
   const { environment } = services;
-  const shared = await readInstructionFiles({
-    environment,
-    mayRead: async (path) => !run || !(await isDenied(run, path)),
-    warn: (message) => run?.emit({ type: 'notice', severity: 'warning', message }),
-  });
-  const sources = services.all(instructionSourceSlot).filter(({ format }) => format === agent.source.format);
-  const own = (await Promise.all(sources.map((source) => source.load()))).flat();
-  const instructions = [...own.filter(({ text }) => !shared.some((file) => file.text === text.trim())), ...shared];
+  const instructions = await standingInstructions(agent, services, run);
 
   const replaces = agent.promptMode === 'replace' && agent.prompt.trim() !== '';
   const sections: PromptSection[] = [
@@ -39,13 +32,6 @@ export async function promptSections(
     })),
   ];
   return sections.filter(({ text }) => text.trim() !== '');
-}
-
-/** An include or a link must not bring in a file that a rule keeps from the agent. */
-async function isDenied(run: Run, path: string): Promise<boolean> {
-  const tool = { name: 'read', description: '', parameters: {}, can: ['read' as const], run: () => '' };
-  const { decision } = await run.judge({ tool, input: { path }, effects: [await reads(run, path)] });
-  return decision === 'deny' || (decision === 'ask' && !path.endsWith('.md'));
 }
 
 export const systemPrompt: Middleware = {

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { AgentIdentity } from '@troupejs/core';
-import type { McpServer, ModeSetting } from '@troupejs/kit/contracts';
+import type { McpServer } from '@troupejs/kit/contracts';
 import { conclude, ignoreUnknownKeys, originsOf, readModel, slugOf, types } from '@troupejs/kit/formats';
 import type { Field, FrontmatterKeys, LoadedAgent, MarkdownFile, ServerNames, ToolNames } from '@troupejs/kit/formats';
+import { hookFields } from '@troupejs/kit/hooks';
+import { withDefaults } from '@troupejs/kit/powers';
 import { agentsIn } from './entries.ts';
-import { describeTrigger, readHooks } from './hooks/read.ts';
+import { readClaudeHooks } from './hooks.ts';
 import { readMemory } from './memory.ts';
+import { readMode } from './modes.ts';
 import { readClaudeServer } from './servers.ts';
 import type { SharedRules } from './settings.ts';
 import { skillFolders, type Dialect, type Setup } from './setup.ts';
@@ -31,31 +34,19 @@ const CLAUDE_CODE_KEYS = [
   'disallowedTools', 'permissionMode', 'maxTurns', 'mcpServers', 'hooks', 'memory', 'background', 'effort', 'isolation', 'initialPrompt',
 ];
 
-const MODES = {
-  default: { mode: 'ask' },
-  manual: { mode: 'ask' },
-  dontAsk: { mode: 'ask', neverAsk: true },
-  plan: { mode: 'read-only' },
-  acceptEdits: { mode: 'auto', editsOnly: true },
-  auto: { mode: 'auto' },
-  bypassPermissions: { mode: 'full-access' },
-} satisfies Record<string, ModeSetting>;
-
 /** In Friday these aliases name one version each, and do not move on to the newest. */
 const FRIDAY_MODELS = { sonnet: 'anthropic/claude-sonnet-4-6', haiku: 'anthropic/claude-haiku-4-5-20251001' };
 
-const UNTRUSTED_GUARD = 'Its PreToolUse hook may be its only guard, and is not approved. Run "troupe trust".';
-
-const permissionMode = types.keyOf(MODES);
 const color = types.oneOf('red', 'blue', 'green', 'yellow', 'purple', 'orange', 'pink', 'cyan');
 const effort = types.oneOf('low', 'medium', 'high', 'xhigh', 'max');
 
-const BUILTINS_OFFERED: Readonly<Record<Dialect, readonly string[]>> = {
+export const BUILTINS_OFFERED: Readonly<Record<Dialect, readonly string[]>> = {
   friday: ['claude:web-search', 'claude:file-search', 'claude:code-review'],
   'claude-code': ['claude:explore', 'claude:plan', 'claude:general-purpose'],
 };
 
-export function dialectOf(file: Field, fallback: Dialect = 'friday'): Dialect {
+/** Friday documents only `NAME/AGENT.md`, so any other file is Claude Code's unless it has Friday's own key. */
+export function dialectOf(file: Field, fallback: Dialect = 'claude-code'): Dialect {
   if (basename(file.place.path).toLowerCase() === 'agent.md' || file.get('mcp').exists) return 'friday';
   return CLAUDE_CODE_KEYS.some((key) => file.get(key).exists) ? 'claude-code' : fallback;
 }
@@ -88,14 +79,27 @@ export async function readAgent(
   const lists = readToolLists(file, context.toolNames);
   const { named, inline } = await readServerKeys(file.get('mcp'), guarded('mcpServers'), context);
   const memory = readMemory(file.get('memory'), identity.name, lists, context);
-  const ownHooks = hooksField ? readHooks(hooksField, reader, 'agent') : [];
-  const hooks = [...shared.hooks, ...ownHooks];
+  const hooks = hookFields(hooksField ? readClaudeHooks(hooksField, reader, context.toolNames) : []);
   const isolation = file.get('isolation').strict(types.oneOf('worktree'));
-  const forcedModel = reader.environment.env.CLAUDE_CODE_SUBAGENT_MODEL?.trim();
+  const forcedModel = shared.variables.CLAUDE_CODE_SUBAGENT_MODEL?.trim();
   const byDefault = `${dialect === 'friday' ? 'Friday' : 'Claude Code'}'s default`;
   ignoreUnknownKeys(file, file.place.path === '' ? INLINE_KEYS : KEYS);
 
+  const own = {
+    permissionMode: modeField && readMode(modeField, `"${identity.name}"`, reader),
+    model: readModel(file.get('model')) ?? (dialect === 'friday' ? 'sonnet' : 'inherit'),
+    effort: file.get('effort').lenient(effort),
+    origins: {
+      prompt: bodyOrigin,
+      model: file.get('model').originOr(byDefault),
+      tools: file.get('tools').originOr(byDefault),
+      mcp: file.get('mcp', 'mcpServers', 'tools').originOr(byDefault),
+      ...originsOf(file, ['description', 'effort', 'maxTurns', 'skills', 'permissionMode', 'isolation', 'mcpServers']),
+    },
+  };
+
   return conclude(identity, file, {
+    ...own,
     description,
     dialect,
     mode: 'all',
@@ -105,25 +109,18 @@ export async function readAgent(
     tools: selectTools(lists, dialect, memory?.tools ?? []),
     mcp: selectMcp(lists, dialect, named),
     mcpServers: inline,
-    permissions: [...shared.layers, ...toolLayers(lists, dialect, reader.environment), memory?.layer ?? []].filter(
+    permissions: [...toolLayers(lists, dialect, reader.environment), memory?.layer ?? []].filter(
       (layer) => layer.length > 0,
     ),
-    permissionMode: modeField && readMode(modeField, identity.name, context),
-    model: readModel(file.get('model')) ?? (dialect === 'friday' ? 'sonnet' : 'inherit'),
     pinnedModels: dialect === 'friday' ? FRIDAY_MODELS : undefined,
-    effort: file.get('effort').lenient(effort),
     maxTurns: file.get('maxTurns').strict(types.count),
     skills: readSkills(file.get('skills'), context),
     color: file.get('color').lenient(color),
     initialPrompt: file.get('initialPrompt').lenient(types.text),
     isolation,
-    blocked: ownHooks.some(({ event, trusted }) => event === 'PreToolUse' && !trusted) ? UNTRUSTED_GUARD : undefined,
-    requires: [
-      ...(isolation ? [isolation] : []),
-      ...(hooks.some(({ event }) => event === 'PreToolUse') ? ['hooks'] : []),
-    ],
-    automation: hooks.map((hook) => ({ when: describeTrigger(hook), command: hook.command })),
-    native: { hooks },
+    ...hooks,
+    requires: [...(isolation ? [isolation] : []), ...hooks.requires],
+    asTop: withDefaults(own, shared.setUp.defaults, reader.environment.settings),
     shellEnv: { CLAUDECODE: '1' },
     delegation: {
       callable: summary === undefined ? undefined : false,
@@ -132,13 +129,6 @@ export async function readAgent(
       builtins: BUILTINS_OFFERED[dialect],
       defaultChild: 'claude:general-purpose',
       named: lists.allowed.flatMap(agentsIn),
-    },
-    origins: {
-      prompt: bodyOrigin,
-      model: file.get('model').originOr(byDefault),
-      tools: file.get('tools').originOr(byDefault),
-      mcp: file.get('mcp', 'mcpServers', 'tools').originOr(byDefault),
-      ...originsOf(file, ['description', 'effort', 'maxTurns', 'skills', 'permissionMode', 'isolation', 'mcpServers']),
     },
   });
 }
@@ -149,20 +139,6 @@ function summaryUnderTitle(body: string, file: Field): string | undefined {
   if (summary)
     file.warn('missing-description', '"description" is missing, so the agent runs only when you name it. Add one.');
   return summary?.trim();
-}
-
-function readMode(field: Field, agent: string, { reader }: Context): ModeSetting | undefined {
-  const name = field.strict(permissionMode);
-  const setting: ModeSetting | undefined = name && MODES[name];
-  if (setting?.mode !== 'auto' && setting?.mode !== 'full-access') return setting;
-  if (setting.mode === 'full-access' && field.place.scope === 'project') {
-    field.drop(
-      'ignored-in-project',
-      `A project cannot set "${name}", so the mode is inherited. Pass --permission-mode full-access if you mean it.`,
-    );
-    return undefined;
-  }
-  return { ...setting, mayLoosen: reader.trusts(field.place, `run "${agent}" in the permission mode ${name}`) };
 }
 
 /** The servers that an agent names, and those among them that it defines itself. */

@@ -1,18 +1,23 @@
-import { API_VERSION, slots, type Plugin } from '@troupejs/core';
+import { API_VERSION, type Plugin } from '@troupejs/core';
+import hooks from '@troupejs/hooks';
 import { loaderFlagSlot } from '@troupejs/kit/contracts';
 import { addFormat, addRoutes } from '@troupejs/kit/formats';
-import { hookGate, hookMiddleware } from './hooks/middleware.ts';
+import { prepareSkill, readCommands } from './commands.ts';
+import { footprint } from './footprint.ts';
+import { dialect } from './hooks.ts';
 import { agentsFlag } from './inline.ts';
 import { loadAgents } from './load.ts';
 import { readRoutes } from './routes.ts';
+import { readRules, readRulesIn } from './rules.ts';
 import { readServers } from './servers.ts';
-import { readInstructions, readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
+import { readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
 export default {
   name: 'format-claude',
   apiVersion: API_VERSION,
+  brings: [hooks],
   options: {
     type: 'object',
     properties: {
@@ -35,10 +40,14 @@ export default {
       },
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: async (reader) => skillFolders(await readSetup(reader, options)),
-      instructions: readInstructions,
+      prepareSkill: async (reader, place, argument) => prepareSkill(await readSetup(reader, options), place, argument),
+      commands: async (reader) => readCommands(await readSetup(reader, options)),
+      offersCommands: true,
+      rules: readRules,
+      rulesIn: readRulesIn,
+      hooks: dialect,
+      footprint,
     });
     host.add(loaderFlagSlot, () => agentsFlag(inline));
-    host.add(slots.middleware, () => hookMiddleware);
-    host.add(slots.gate, () => hookGate);
   },
 } satisfies Plugin<ClaudeOptions>;

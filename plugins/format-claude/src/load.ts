@@ -3,7 +3,7 @@ import type { AgentIdentity } from '@troupejs/core';
 import { isInside } from '@troupejs/kit/files';
 import { identify, ServerNames, slugOf, ToolNames, types, warnOfNamesakes } from '@troupejs/kit/formats';
 import type { Field, FormatAgents, FoundAgent, LoadedAgent, MarkdownFile, Place } from '@troupejs/kit/formats';
-import { dialectOf, KEYS, readAgent, type Context } from './agent.ts';
+import { BUILTINS_OFFERED, dialectOf, KEYS, readAgent, type Context } from './agent.ts';
 import { BUILTINS } from './builtins.ts';
 import { readInline } from './inline.ts';
 import { agentPaths, type ClaudePlugin } from './plugins.ts';
@@ -16,11 +16,11 @@ const LONGEST_NAME = 64;
 export async function loadAgents(setup: Setup, inline: readonly string[]): Promise<FormatAgents> {
   const { reader, managed, project, user, plugins } = setup;
   const toolNames = new ToolNames(TOOLS, reader.services);
-  const shared = readSharedRules(setup, toolNames);
+  const shared = await readSharedRules(setup, toolNames);
   const context: Context = { ...setup, toolNames, shared, serverNames: new ServerNames(reader.services) };
 
   const written = [
-    ...(managed ? await readFolder({ path: join(managed, '.claude/agents'), scope: 'user' }, context) : []),
+    ...(await readFolder({ path: join(managed, '.claude/agents'), scope: 'user' }, context)),
     ...(await readInline(inline, context)),
   ];
   for (const folder of project)
@@ -35,6 +35,8 @@ export async function loadAgents(setup: Setup, inline: readonly string[]): Promi
   });
   return {
     agents: [...written, ...fromPlugins.flat(), ...(await Promise.all(builtins))],
+    setUp: { ...shared.setUp, builtins: BUILTINS_OFFERED['claude-code'] },
+    settings: setup.settings,
     preferred: shared.defaultAgent === undefined ? undefined : { name: `claude:${shared.defaultAgent}`, rank: 20 },
   };
 }
@@ -53,7 +55,7 @@ async function readFolder(folder: Place, context: Context): Promise<LoadedAgent[
         agentFolders.some((each) => each !== folder.path && isInside(each, place.path));
       if (isResource || file.failure === undefined) {
         file.dismiss();
-        if (!isResource && file.get('description', 'tools').exists) {
+        if (!isResource) {
           file.warn(
             'missing-name',
             'This file has no "name", so it is taken for documentation. Add one to make it an agent.',

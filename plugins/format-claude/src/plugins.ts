@@ -30,7 +30,7 @@ export async function enabledPlugins(
         'plugin-not-installed',
         `The plugin "${key}" is enabled but not installed. Install it in Claude Code.`,
       );
-    } else if (reader.trusts(entry.place, `use the installed Claude Code plugin "${key}"`)) {
+    } else if (reader.trusts(entry, `use the installed Claude Code plugin "${key}"`)) {
       const manifest = await reader.json({ path: join(root, '.claude-plugin/plugin.json'), scope: 'plugin' });
       plugins.push({ name: key.replace(/@[^@]*$/, ''), root, manifest });
     }
@@ -53,4 +53,23 @@ export function agentPaths({ root, manifest }: ClaudePlugin): string[] {
   const field = manifest?.get('agents');
   const paths = typeof field?.value === 'string' ? [field.value] : field?.lenient(types.texts);
   return (paths ?? ['agents']).map((path) => resolve(root, path));
+}
+
+/** The files and folders that hold a plugin's commands. */
+export function commandPaths({ root, manifest }: ClaudePlugin): string[] {
+  const more = types.texts.read([manifest?.get('commands').value ?? []].flat()) ?? [];
+  return [...new Set(['commands', ...more].map((path) => resolve(root, path)))];
+}
+
+/** Each map of events that a plugin has: in its usual file, in those that its manifest names, and in the manifest. */
+export async function pluginHookFiles({ root, manifest }: ClaudePlugin, reader: FormatReader): Promise<Field[]> {
+  const declared = manifest?.get('hooks');
+  const items = Array.isArray(declared?.value) ? declared.entries() : declared?.exists ? [declared] : [];
+  const named = items.flatMap(({ value }) => (typeof value === 'string' ? value : []));
+  const paths = new Set(['hooks/hooks.json', ...named].map((path) => resolve(root, path)));
+  const files = await Promise.all([...paths].map((path) => reader.json({ path, scope: 'plugin' })));
+  for (const file of files) if (file) reader.noteUse(file.place.path, 'hook');
+  return [...files, ...items.filter(({ value }) => typeof value !== 'string')].flatMap((holder) =>
+    holder ? [holder.get('hooks').exists ? holder.get('hooks') : holder] : [],
+  );
 }

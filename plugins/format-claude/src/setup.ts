@@ -1,14 +1,16 @@
 import { join } from 'node:path';
 import { resolvePath } from '@troupejs/kit/files';
-import type { Field, FormatReader, Instructions, Place, SkillFolders } from '@troupejs/kit/formats';
+import type { Field, FormatReader, Place, SkillFolders } from '@troupejs/kit/formats';
 import { enabledPlugins, type ClaudePlugin } from './plugins.ts';
+
+const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code';
 
 export type Dialect = 'friday' | 'claude-code';
 
 export interface ClaudeOptions {
-  /** For a file that does not show which tool it was written for. Omitted: `friday`. */
+  /** For a flat file that has no key of either tool's own. Omitted: `claude-code`. */
   readonly dialect?: Dialect;
-  /** An organisation's folder, with `managed-settings.json` and `.claude/agents`. */
+  /** An organisation's folder, with `managed-settings.json` and `.claude/agents`. Omitted: Claude Code's own. */
   readonly managedFolder?: string;
 }
 
@@ -16,7 +18,7 @@ export interface ClaudeOptions {
 export interface Setup {
   readonly reader: FormatReader;
   readonly options: ClaudeOptions;
-  readonly managed?: string;
+  readonly managed: string;
   readonly user: string;
   /** The project's `.claude` folders, nearest first. */
   readonly project: readonly string[];
@@ -33,14 +35,14 @@ export async function readSetup(reader: FormatReader, options: ClaudeOptions): P
   const { cwd, home } = reader.environment;
   const user = userFolder(reader);
   const project = reader.projectFolders().map((folder) => join(folder, '.claude'));
-  const managed = options.managedFolder && resolvePath(options.managedFolder, cwd, home);
+  const managed = resolvePath(options.managedFolder ?? MANAGED_FOLDER, cwd, home);
   const places: Place[] = [
     { path: join(user, 'settings.json'), scope: 'user' },
     ...project
       .toReversed()
       .flatMap((folder) => [join(folder, 'settings.json'), join(folder, 'settings.local.json')])
       .map((path): Place => ({ path, scope: 'project' })),
-    ...(managed ? [{ path: join(managed, 'managed-settings.json'), scope: 'user' as const }] : []),
+    { path: join(managed, 'managed-settings.json'), scope: 'user' },
   ];
   const settings = (await Promise.all(places.map((place) => reader.json(place)))).filter((file) => file !== undefined);
   return { reader, options, managed, user, project, settings, plugins: await enabledPlugins(reader, user, settings) };
@@ -53,8 +55,4 @@ export function skillFolders({ user, project, plugins }: Setup): SkillFolders {
     ...project.map((folder) => ({ path: join(folder, 'skills'), scope: 'project' as const })),
     ...plugins.map(({ root, name }) => ({ path: join(root, 'skills'), scope: 'plugin' as const, prefix: name })),
   ];
-}
-
-export function readInstructions(reader: FormatReader): Instructions {
-  return reader.instructions({ path: join(userFolder(reader), 'CLAUDE.md'), scope: 'user' });
 }

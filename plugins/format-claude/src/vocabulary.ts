@@ -125,7 +125,7 @@ export const vocabulary = defineVocabulary({
         }),
       },
     ),
-    alias('Skill', 'skill', { skill: 'name', resource: 'resource' }),
+    alias('Skill', 'skill', { skill: 'name', args: 'args', resource: 'resource' }),
     codeNavigation('LSP'),
   ],
 });

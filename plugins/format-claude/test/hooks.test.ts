@@ -27,7 +27,7 @@ test('a hook reads the call as JSON, and its environment has the marker and no k
   expect(JSON.parse(project.workspace.read('in.json'))).toMatchObject({
     hook_event_name: 'PreToolUse',
     tool_name: 'Write',
-    tool_input: { file_path: '$(touch marker)' },
+    tool_input: { file_path: `${project.workspace.cwd}/$(touch marker)` },
   });
   expect(project.workspace.read('env.txt')).toContain('CLAUDECODE=1');
   expect(project.workspace.read('env.txt')).not.toContain('made-up-key');
@@ -96,7 +96,7 @@ test('the hooks of a settings file guard every Claude-style agent', async () => 
 });
 
 test.each([
-  [{ PreToolUse: [{ hooks: [{ type: 'prompt', prompt: 'Safe?' }] }] }, 'rejected'],
+  [{ PreToolUse: [{ hooks: [{ type: 'prompt', prompt: 'Safe?' }] }] }, 'loaded'],
   [{ PreToolUse: entry('true', '(') }, 'rejected'],
   [{ PreTooluse2: entry('true') }, 'rejected'],
   [{ SessionStart: entry('true') }, 'loaded'],

@@ -199,7 +199,7 @@ describe('fields', () => {
   });
 
   test.each([
-    ['scout.md', 'color: red', 'friday', 'sonnet'],
+    ['scout.md', 'color: red', 'claude-code', 'inherit'],
     ['scout.md', 'maxTurns: 2', 'claude-code', 'inherit'],
     ['scout.md', 'maxTurns: 2\nmcp:', 'friday', 'sonnet'],
     ['scout/AGENT.md', 'maxTurns: 2', 'friday', 'sonnet'],

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { thirdParty } from '#test/formats';
-import { agentFile, open, scout } from './support.ts';
+import { agentFile, fridayScout, open, scout } from './support.ts';
 
 const outcomes = async (project, tool, inputs, request?) => {
   const found = [];
@@ -11,7 +11,7 @@ const commands = (...lines) => lines.map((command) => ({ command }));
 
 describe('the list of tools', () => {
   test('omitted, it gives all of Friday’s tools, and a subagent neither delegates nor asks', async () => {
-    const project = await scout('');
+    const project = await fridayScout('');
     const tools = project.childTools('scout', ['read']);
     expect(tools).toEqual(
       expect.arrayContaining(['Read', 'Write', 'Edit', 'Bash', 'Glob', 'Grep', 'Plan', 'WebSearch', 'WebFetch']),
@@ -76,7 +76,7 @@ describe('MCP tools', () => {
   const mcp = ['db/get', 'db/drop', 'db__old/get', 'ci/get'];
   const servers = { '~/.claude.json': { mcpServers: { db: { command: 'db' } } } };
   test.each([
-    ['', []],
+    ['mcp: []', []],
     ['tools: Read\nmcp: db', ['mcp__db__get', 'mcp__db__drop']],
     ['tools: mcp__db__get\nmcp: db', ['mcp__db__get']],
     ['tools: mcp__db__*, mcp__ci', ['mcp__db__get', 'mcp__db__drop', 'mcp__ci__get']],
@@ -137,7 +137,7 @@ describe('arguments', () => {
     const write = async (tools, file_path) =>
       (
         await (
-          await scout(`tools: ${tools}`, {}, { 'old.txt': '' })
+          await fridayScout(`tools: ${tools}`, {}, { 'old.txt': '' })
         ).attempt('scout', 'Write', { file_path, content: 'x' })
       ).outcome;
     expect([await write('Write', 'new.txt'), await write('Write', 'old.txt')]).toEqual(['ran', 'refused']);

@@ -1,10 +1,10 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { addFormat, addRoutes } from '@troupejs/kit/formats';
+import { addFormat, addRoutes, readAgentsFile } from '@troupejs/kit/formats';
 import { depthGate } from './limits.ts';
 import { loadAgents } from './load.ts';
 import { readRoutes } from './routes.ts';
 import { readServers } from './servers.ts';
-import { readHomes, skillFolders } from './setup.ts';
+import { footprint, readHomes, readRules, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -23,6 +23,9 @@ export default {
       },
       servers: readServers,
       skills: skillFolders,
+      rules: readRules,
+      rulesIn: readAgentsFile,
+      footprint,
     });
     host.add(slots.gate, () => depthGate);
   },

@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import { resolvePath } from '@troupejs/kit/files';
-import { askInsteadOf, identify, placeIn, types } from '@troupejs/kit/formats';
+import { askInsteadOf, identify, placeIn, types, warnOfIgnoredFiles } from '@troupejs/kit/formats';
 import type { FormatAgents, FormatReader, LoadedAgent } from '@troupejs/kit/formats';
 import { readAgent, type Context, type Role } from './agent.ts';
-import { readLimits } from './limits.ts';
-import { readHomes, readToml, type Home } from './setup.ts';
+import { applyLimits, readLimits } from './limits.ts';
+import { readHomes, type Home } from './setup.ts';
 
 export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
   const homes = await readHomes(reader);
@@ -20,7 +20,25 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
   };
   const agents: LoadedAgent[] = [];
   for (const home of homes) agents.push(...readRoles(await rolesIn(home, reader), context));
-  return { agents };
+  for (const home of homes) {
+    const guards = [...reader.scan(placeIn(home, 'rules'), '.rules'), placeIn(home, 'hooks.json')];
+    warnOfIgnoredFiles(
+      reader,
+      guards,
+      'Troupe does not apply this file, and it may restrict commands. Write its limits as deny rules.',
+    );
+  }
+  return { agents, setUp: setUpOf(context), settings: configs };
+}
+
+/** The depth is left out, since Codex counts only its own agents. */
+function setUpOf({ defaults, standIns }: Context): FormatAgents['setUp'] {
+  const { tools, layers } = applyLimits(defaults);
+  return {
+    isMerged: true,
+    permissions: [...standIns, ...layers],
+    withheld: tools.filter(({ name }) => name !== 'delegate'),
+  };
 }
 
 /** Those that `config.toml` declares, and then the other files under `agents`. */
@@ -31,7 +49,7 @@ async function rolesIn(home: Home, reader: FormatReader): Promise<Role[]> {
   }
   const declared = new Set(roles.map(({ file }) => file.place.path));
   for (const place of reader.scan(placeIn(home, 'agents'), '.toml', { recursive: true })) {
-    const file = declared.has(place.path) ? undefined : await readToml(reader, place);
+    const file = declared.has(place.path) ? undefined : await reader.toml(place);
     if (file) roles.push({ file, fallbackName: basename(place.path).replace(/\.toml$/i, '') });
   }
   return roles;
@@ -42,7 +60,7 @@ async function readDeclared(entry: Role['file'], home: Home, reader: FormatReade
   const written = entry.get('config_file').strict(types.text);
   if (written === undefined) return role;
   const path = resolvePath(written, home.path, reader.environment.home);
-  const file = await readToml(reader, { path, scope: home.scope });
+  const file = await reader.toml({ path, scope: home.scope });
   if (!file) entry.get('config_file').fail('missing-file', `${path} does not exist. Correct the path.`);
   return { ...role, file: file ?? entry };
 }

@@ -1,7 +1,16 @@
 import { join } from 'node:path';
 import type { Environment } from '@troupejs/core';
+import type { Instruction } from '@troupejs/kit/contracts';
 import { resolvePath } from '@troupejs/kit/files';
-import { placeIn, type Field, type FormatReader, type Place, type SkillFolders } from '@troupejs/kit/formats';
+import {
+  placeIn,
+  readPlainRules,
+  type Field,
+  type Footprint,
+  type FormatReader,
+  type Place,
+  type SkillFolders,
+} from '@troupejs/kit/formats';
 
 /** A project's or the user's `.codex` folder. */
 export interface Home extends Place {
@@ -17,13 +26,9 @@ export function readHomes(reader: FormatReader): Promise<Home[]> {
   return Promise.all(
     reader.toolFolders('.codex', userFolder(reader.environment)).map(async (folder) => {
       const place = placeIn(folder, 'config.toml');
-      return { ...folder, config: (await readToml(reader, place)) ?? reader.field(place) };
+      return { ...folder, config: (await reader.toml(place)) ?? reader.field(place) };
     }),
   );
-}
-
-export function readToml(reader: FormatReader, place: Place): Promise<Field | undefined> {
-  return reader.document(place, async (text) => (await import('./toml.ts')).parseToml(text));
 }
 
 export function skillFolders(reader: FormatReader): SkillFolders {
@@ -32,3 +37,47 @@ export function skillFolders(reader: FormatReader): SkillFolders {
     { path: join(userFolder(reader.environment), 'skills'), scope: 'user' },
   ];
 }
+
+export function readRules(reader: FormatReader): Instruction[] {
+  const folder: Place = { path: userFolder(reader.environment), scope: 'user' };
+  return readPlainRules(reader, placeIn(folder, 'AGENTS.override.md'), placeIn(folder, 'AGENTS.md')).slice(0, 1);
+}
+
+/** The rest of the user's folder is Codex's own state. */
+const OF_THE_USER = [
+  'config.toml',
+  'AGENTS.md',
+  'AGENTS.override.md',
+  'hooks.json',
+  'agents',
+  'skills',
+  'rules',
+  'prompts',
+];
+
+export const footprint: Footprint = {
+  places: (reader) => [
+    ...reader.projectFolders().map((folder): Place => ({ path: join(folder, '.codex'), scope: 'project' })),
+    ...OF_THE_USER.map((name): Place => ({ path: join(userFolder(reader.environment), name), scope: 'user' })),
+  ],
+  keys: {
+    sandbox_mode: 'permissions',
+    approval_policy: 'permissions',
+    web_search: 'permissions',
+    'tools.web_search': 'permissions',
+    'features.shell_tool': 'permissions',
+    profile: 'setting',
+    profiles: 'setting',
+    agents: 'agent',
+    mcp_servers: 'server',
+    model_provider: 'route',
+    model_providers: 'route',
+    openai_base_url: 'route',
+  },
+  lostLimits: {
+    hooks: 'Write a guard as a hook in .claude/settings.json.',
+    'shell_environment_policy.exclude': 'Unset those variables before you start Troupe.',
+    'shell_environment_policy.include_only': 'Unset the other variables before you start Troupe.',
+  },
+  unused: { '*/prompts/*': "Troupe does not read Codex's custom prompts. Make it a skill." },
+};

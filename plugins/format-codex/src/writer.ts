@@ -10,7 +10,7 @@ export const writer: AgentWriter = {
   choices: ['apply_patch', 'web_search'],
   always: ['shell_command', 'read_file', 'list_dir', 'grep_files', 'skill', 'mcp'],
   async files({ name, description, prompt, tools, model, effort }) {
-    const { stringify } = await import('smol-toml');
+    const { stringify } = await import('./toml.ts');
     const { qualified, bare } = spellingsOf(model);
     const has = (tool: string): boolean => tools === 'all' || tools.includes(tool);
     const settings = stringify({

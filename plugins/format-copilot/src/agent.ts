@@ -3,7 +3,9 @@ import type { PermissionRule } from '@troupejs/kit/contracts';
 import { conclude, ignoreUnknownKeys, originsOf, revoke, types } from '@troupejs/kit/formats';
 import type { Field, FormatReader, FrontmatterKeys, LoadedAgent, MarkdownFile } from '@troupejs/kit/formats';
 import type { ServerNames, ToolNames } from '@troupejs/kit/formats';
+import { hookFields } from '@troupejs/kit/hooks';
 import { readHandoffs } from './handoffs.ts';
+import { readCopilotHooks } from './hooks.ts';
 import { chooseModel } from './model.ts';
 import { readEntry } from './servers.ts';
 import { readAccess } from './tools.ts';
@@ -18,8 +20,8 @@ export interface Context {
 
 const WITHOUT_EFFECT = ['target', 'argument-hint', 'metadata'];
 export const KEYS: FrontmatterKeys = {
-  restricting: ['tools', 'agents', 'user-invocable', 'user-invokable', 'disable-model-invocation', 'infer'],
-  other: ['name', 'description', 'model', 'mcp-servers', 'handoffs', 'hooks', ...WITHOUT_EFFECT],
+  restricting: ['tools', 'agents', 'user-invocable', 'user-invokable', 'disable-model-invocation', 'infer', 'hooks'],
+  other: ['name', 'description', 'model', 'mcp-servers', 'handoffs', ...WITHOUT_EFFECT],
 };
 
 const DEFAULT = "Copilot's default";
@@ -51,6 +53,7 @@ export async function readAgent(
     mcpServers: entries.map((entry) => readEntry(entry, context.reader)),
     permissions: [layer, onlyThese(named, children)].filter((rules) => rules.length > 0),
     model: chooseModel(file.get('model'), context.reader.services),
+    ...hookFields(readCopilotHooks(file.get('hooks'), context.reader)),
     delegation: { callable: isCallable, named },
     native: { handoffs: readHandoffs(file.get('handoffs'), context.idOf) },
     origins: {
@@ -68,8 +71,6 @@ function checkFile({ fields: file, body }: MarkdownFile): void {
     file.warn('missing-frontmatter', 'With no frontmatter, this agent has every tool. Add "description" and "tools".');
   if (body.length > LONGEST_BODY)
     file.warn('long-prompt', `GitHub refuses a prompt of more than ${LONGEST_BODY} characters. Shorten it.`);
-  if (file.get('hooks').exists)
-    file.get('hooks').block('unsupported', 'Troupe does not run these hooks, and one may be a guard. Remove "hooks".');
   for (const key of WITHOUT_EFFECT) file.get(key).ignore('Only Copilot uses this.');
   ignoreUnknownKeys(file, KEYS);
 }

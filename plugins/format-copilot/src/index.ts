@@ -1,15 +1,19 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { addFormat } from '@troupejs/kit/formats';
+import hooks from '@troupejs/hooks';
+import { addFormat, readAgentsFile } from '@troupejs/kit/formats';
+import { readCommands } from './commands.ts';
 import { suggestHandoffs } from './handoffs.ts';
+import { dialect } from './hooks.ts';
 import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
-import { readInstructions, skillFolders } from './setup.ts';
+import { footprint, readRules, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
 export default {
   name: 'format-copilot',
   apiVersion: API_VERSION,
+  brings: [hooks],
   setup(host) {
     addFormat(host, {
       name: 'copilot',
@@ -18,7 +22,11 @@ export default {
       agents: loadAgents,
       servers: readServers,
       skills: skillFolders,
-      instructions: readInstructions,
+      commands: readCommands,
+      rules: readRules,
+      rulesIn: readAgentsFile,
+      hooks: dialect,
+      footprint,
     });
     host.add(slots.middleware, () => suggestHandoffs);
   },

@@ -1,9 +1,19 @@
 import { basename } from 'node:path';
 import type { AgentIdentity } from '@troupejs/core';
-import { identify, placeIn, ServerNames, slugOf, ToolNames, types, warnOfNamesakes } from '@troupejs/kit/formats';
+import {
+  askInsteadOf,
+  identify,
+  placeIn,
+  ServerNames,
+  slugOf,
+  ToolNames,
+  types,
+  warnOfNamesakes,
+} from '@troupejs/kit/formats';
 import type { FormatAgents, FormatReader, FoundAgent, LoadedAgent, MarkdownFile, Place } from '@troupejs/kit/formats';
 import { KEYS, readAgent, type Context } from './agent.ts';
-import { foldersOf } from './setup.ts';
+import { readCopilotHooks } from './hooks.ts';
+import { toolFolders } from './setup.ts';
 import { TOOLS } from './tool-table.ts';
 
 interface Candidate extends MarkdownFile {
@@ -11,16 +21,24 @@ interface Candidate extends MarkdownFile {
 }
 
 export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
+  const places = toolFolders(reader).flatMap((folder) => reader.scan(placeIn(folder, 'hooks'), '.json'));
+  const settings = (await Promise.all(places.map((place) => reader.json(place)))).filter((file) => file !== undefined);
+  const hooks = settings.flatMap((file) => readCopilotHooks(file.get('hooks'), reader));
+  const permissions = settings.filter(({ failure }) => failure !== undefined).map(askInsteadOf);
+  return { agents: await readAgents(reader), setUp: { hooks, permissions }, settings };
+}
+
+async function readAgents(reader: FormatReader): Promise<LoadedAgent[]> {
   const groups: Candidate[][] = [];
-  for (const folder of reader.toolFolders('.github', foldersOf(reader.environment).user)) {
+  for (const folder of toolFolders(reader)) {
     const places = [
-      ...reader.scan(placeIn(folder, 'agents'), '.md'),
+      ...reader.scan(placeIn(folder, 'agents'), '.md', { recursive: true }),
       ...reader.scan(placeIn(folder, 'chatmodes'), '.chatmode.md'),
     ];
     groups.push((await Promise.all(places.map((place) => candidateAt(place, reader)))).flat());
   }
   const identities = groups.flat().map(({ identity }) => identity);
-  if (identities.length === 0) return { agents: [] };
+  if (identities.length === 0) return [];
 
   const context: Context = {
     reader,
@@ -34,7 +52,7 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
     for (const each of group) found.push({ agent: await readAgent(each.identity, each, context), file: each.fields });
     agents.push(...warnOfNamesakes(found));
   }
-  return { agents };
+  return agents;
 }
 
 /** A plain `.md` with no frontmatter is a note that lies beside the agents. */

@@ -96,7 +96,7 @@ test('a handoff is suggested, and never followed', async () => {
 
 test('an agent with hooks does not run without them', async () => {
   const { run } = await open('hooks: { PreToolUse: [{ type: command, command: guard }] }');
-  await expect(run({ agent: 'it' })).rejects.toThrow(/does not run these hooks/);
+  await expect(run({ agent: 'it' })).rejects.toThrow(/only guard.*troupe trust/);
 });
 
 test("a server's variables are expanded in every spelling, once the project is trusted", async () => {

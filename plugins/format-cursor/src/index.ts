@@ -1,13 +1,16 @@
 import { API_VERSION, type Plugin } from '@troupejs/core';
+import hooks from '@troupejs/hooks';
 import { addFormat } from '@troupejs/kit/formats';
+import { dialect } from './hooks.ts';
 import { loadAgents } from './load.ts';
-import { readRules, readServers, skillFolders } from './setup.ts';
+import { footprint, readCommands, readRules, readRulesIn, readServers, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
 export default {
   name: 'format-cursor',
   apiVersion: API_VERSION,
+  brings: [hooks],
   setup: (host) =>
     addFormat(host, {
       name: 'cursor',
@@ -16,6 +19,10 @@ export default {
       agents: loadAgents,
       servers: readServers,
       skills: skillFolders,
-      instructions: readRules,
+      commands: readCommands,
+      rules: readRules,
+      rulesIn: readRulesIn,
+      hooks: dialect,
+      footprint,
     }),
 } satisfies Plugin;

@@ -1,7 +1,9 @@
-import { basename } from 'node:path';
-import { identify, placeIn, types, warnOfNamesakes } from '@troupejs/kit/formats';
-import type { FormatAgents, FormatReader, FoundAgent, LoadedAgent } from '@troupejs/kit/formats';
+import { basename, join } from 'node:path';
+import { askInsteadOf, identify, placeIn, readIgnoreFile, types, warnOfNamesakes } from '@troupejs/kit/formats';
+import type { Field, FormatAgents, FormatReader, FoundAgent, LoadedAgent, Place } from '@troupejs/kit/formats';
 import { KEYS, readAgent } from './agent.ts';
+import { readCursorHooks } from './hooks.ts';
+import { readPermissions } from './permissions.ts';
 import { foldersOf } from './setup.ts';
 
 /** Cursor also reads `.claude` and `.codex`. Those are left to their own formats, so that nothing loads twice. */
@@ -19,5 +21,24 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
     }
     agents.push(...warnOfNamesakes(found));
   }
-  return { agents };
+  return { agents, ...(await readSetUp(reader)) };
+}
+
+async function readSetUp(reader: FormatReader): Promise<Pick<FormatAgents, 'setUp' | 'settings'>> {
+  const filesOf = async (nameIn: (folder: Place) => string): Promise<Field[]> => {
+    const files = await Promise.all(foldersOf(reader).map((folder) => reader.json(placeIn(folder, nameIn(folder)))));
+    return files.filter((file) => file !== undefined);
+  };
+  const hookFiles = await filesOf(() => 'hooks.json');
+  const ruleFiles = await filesOf(({ scope }) => (scope === 'user' ? 'cli-config.json' : 'cli.json'));
+  const hooks = hookFiles.flatMap((file) => readCursorHooks(file, reader));
+  const ignored = reader
+    .projectFolders()
+    .map((folder): Place => ({ path: join(folder, '.cursorignore'), scope: 'project' }));
+  const permissions = [
+    ...ignored.map((place) => readIgnoreFile(reader, place, { writing: true })),
+    ...ruleFiles.map((file) => readPermissions(file, reader)),
+    ...hookFiles.filter(({ failure }) => failure !== undefined).map(askInsteadOf),
+  ];
+  return { setUp: { hooks, permissions }, settings: [...hookFiles, ...ruleFiles] };
 }

@@ -1,23 +1,19 @@
 import type { AgentIdentity } from '@troupejs/core';
-import type { PermissionLayer } from '@troupejs/kit/contracts';
 import { conclude, ignoreUnknownKeys, originsOf, readModel, types } from '@troupejs/kit/formats';
 import type { Field, FrontmatterKeys, LoadedAgent, MarkdownFile, ServerNames, ToolNames } from '@troupejs/kit/formats';
-import type { Rule } from './rules/read.ts';
 import { readAccess } from './tools.ts';
 
 export interface Context {
   readonly toolNames: ToolNames;
   readonly serverNames: ServerNames;
-  /** From `ignore`. */
-  readonly layers: readonly PermissionLayer[];
-  /** The rules that wait for a matching file. */
-  readonly fileRules: readonly Rule[];
 }
 
 export const KEYS: FrontmatterKeys = {
   restricting: ['tools'],
   other: ['name', 'description', 'color', 'icon', 'model', 'callable'],
 };
+
+export const MARKER = { FIREBENDER_TERMINAL: 'true' };
 
 const color = types.matching(
   /^(#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})|rgb\(\s*\d{1,3}\s*(,\s*\d{1,3}\s*){2}\)|[a-z]+)$/i,
@@ -48,14 +44,13 @@ export async function readAgent(
     prompt: body,
     tools,
     mcp,
-    permissions: [...context.layers, ...layers],
+    permissions: layers,
     model: readModel(file.get('model')) ?? 'default',
     color: readColor(file.get('color')),
     icon: file.get('icon').lenient(icon),
     keepLastGood: true,
-    shellEnv: { FIREBENDER_TERMINAL: 'true' },
+    shellEnv: MARKER,
     delegation: { builtins: [], capsChildren: isLimited ? 'always' : undefined },
-    native: { fileRules: context.fileRules },
     origins: {
       ...originsOf(file, ['description']),
       prompt: bodyOrigin,

@@ -22,6 +22,7 @@ export function readCommands({ reader, homes }: Setup): PromptCommand[] {
       commands.push({
         name: slugOf(isTaken ? `${title} personal` : title),
         description: title,
+        path: placeOf(path, home, reader).path,
         agent: chosen && `firebender:${chosen}`,
         model,
         text: async () => text,

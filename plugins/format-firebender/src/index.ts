@@ -1,12 +1,11 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { addFormat } from '@troupejs/kit/formats';
+import { addFormat, readAgentsFile } from '@troupejs/kit/formats';
 import { autoMode } from './auto.ts';
 import { readCommands } from './commands.ts';
 import { loadAgents } from './load.ts';
-import { attachRules } from './rules/attach.ts';
-import { readRules, standingRules } from './rules/read.ts';
+import { readRules } from './rules.ts';
 import { ambiguityGate, readServers } from './servers.ts';
-import { setupReader, skillFolders } from './setup.ts';
+import { footprint, setupReader, skillFolders } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -22,11 +21,12 @@ export default {
       agents: async (reader) => loadAgents(await readSetup(reader)),
       servers: async (reader) => readServers(await readSetup(reader)),
       skills: skillFolders,
-      instructions: async (reader) => standingRules(await readRules(await readSetup(reader))),
+      rules: async (reader) => readRules(await readSetup(reader)),
+      rulesIn: readAgentsFile,
+      footprint,
       commands: async (reader) => readCommands(await readSetup(reader)),
     });
     host.add(slots.middleware, () => autoMode);
-    host.add(slots.middleware, () => attachRules);
     host.add(slots.gate, () => ambiguityGate);
   },
 } satisfies Plugin;

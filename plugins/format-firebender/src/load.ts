@@ -1,13 +1,21 @@
 import { realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { PermissionLayer } from '@troupejs/kit/contracts';
-import { askInsteadOf, identify, ServerNames, slugOf, ToolNames, types, warnOfNamesakes } from '@troupejs/kit/formats';
+import {
+  askInsteadOf,
+  identify,
+  ignoreRules,
+  ServerNames,
+  slugOf,
+  ToolNames,
+  types,
+  warnOfNamesakes,
+} from '@troupejs/kit/formats';
 import type { Field, FormatAgents, FormatReader, FoundAgent, Place } from '@troupejs/kit/formats';
-import { KEYS, readAgent, type Context } from './agent.ts';
+import { KEYS, MARKER, readAgent, type Context } from './agent.ts';
 import { readModes } from './builtins.ts';
-import { readRules } from './rules/read.ts';
 import { itemsOf, placeOf, type ConfiguredHome, type Setup } from './setup.ts';
-import { GROUPS, TOOLS } from './vocabulary.ts';
+import { TOOLS } from './vocabulary.ts';
 
 interface Candidate {
   readonly place: Place;
@@ -19,8 +27,6 @@ export async function loadAgents(setup: Setup): Promise<FormatAgents> {
   const context: Context = {
     toolNames: new ToolNames(TOOLS, reader.services),
     serverNames: new ServerNames(reader.services),
-    layers: homes.map((home) => ignoreLayer(home, reader.environment.projectRoot)).filter((layer) => layer.length > 0),
-    fileRules: (await readRules(setup)).filter(({ globs }) => globs !== undefined),
   };
   // A file that both reach counts as the user's, which needs no trust.
   const seen = new Set<string>();
@@ -34,7 +40,17 @@ export async function loadAgents(setup: Setup): Promise<FormatAgents> {
 
   const project = warnOfNamesakes(await readFiles(shared, new Set(), reader, context));
   const user = warnOfNamesakes(await readFiles(personal, new Set(project.map(({ id }) => id)), reader, context));
-  return { agents: [...project, ...user, ...(await readModes(reader, context))] };
+  const settings = homes.map(({ config }) => config);
+  const isUsedHere = project.length > 0 || settings.some(({ exists, place }) => exists && place.scope === 'project');
+  return {
+    agents: [...project, ...user, ...(await readModes(reader, context))],
+    setUp: {
+      permissions: homes.map((home) => ignoreLayer(home, reader.environment.projectRoot)),
+      // The team's start-up files test for it, to leave out what would disturb an agent's commands.
+      shellEnv: isUsedHere ? MARKER : undefined,
+    },
+    settings,
+  };
 }
 
 function candidatesIn(home: ConfiguredHome, reader: FormatReader): Candidate[] {
@@ -85,16 +101,7 @@ function ignoreLayer({ config, base, scope }: ConfiguredHome, projectRoot: strin
   if (config.failure !== undefined) return askInsteadOf(config);
   return itemsOf(config.get('ignore')).flatMap((item) => {
     const text = item.lenient(types.text);
-    if (text === undefined) return [];
-    const subject = {
-      type: 'gitignore',
-      pattern: text.replace(/^!/, ''),
-      base: scope === 'project' ? base : projectRoot,
-    } as const;
-    const decision = text.startsWith('!') ? 'defer' : 'deny';
-    return GROUPS.read.map(
-      (tool) => ({ decision, tool, effect: 'read', subject, text: `ignore "${text}"`, origin: item.origin }) as const,
-    );
+    return text === undefined ? [] : ignoreRules(text, scope === 'project' ? base : projectRoot, item.origin);
   });
 }
 

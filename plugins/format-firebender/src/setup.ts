@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { resolvePath } from '@troupejs/kit/files';
-import type { Field, FormatReader, Place, SkillFolders } from '@troupejs/kit/formats';
+import type { Field, Footprint, FormatReader, Place, SkillFolders } from '@troupejs/kit/formats';
 
 /** A project's or the user's share of Firebender's files. */
 export interface Home {
@@ -62,3 +62,23 @@ export function itemsOf(field: Field): Field[] {
 export function skillFolders(reader: FormatReader): SkillFolders {
   return homesOf(reader).map(({ folder, scope }) => ({ path: join(folder, 'skills'), scope }));
 }
+
+export const footprint: Footprint = {
+  places: (reader) =>
+    homesOf(reader).flatMap(({ base, folder, scope }) => {
+      const parts = ['agents', 'rules', 'skills'].map((name) => join(folder, name));
+      return [join(base, 'firebender.json'), ...(scope === 'project' ? [folder] : parts)].map((path) => ({
+        path,
+        scope,
+      }));
+    }),
+  keys: {
+    agents: 'agent',
+    commands: 'command',
+    rules: 'instructions',
+    ignore: 'ignore',
+    mcpServers: 'server',
+    mcpEnvFile: 'server',
+  },
+  lostLimits: { hooks: "Troupe does not run Firebender's hooks. Write a guard as a hook in .claude/settings.json." },
+};

@@ -170,7 +170,7 @@ describe('rules, ignore, commands and servers', () => {
       { script: [...['b.txt', 'src/a.kt', 'src/a.kt'].map((path) => call('read_file', { path })), 'Done.'] },
       files,
     );
-    const { results } = await project.run({ agent: 'scout' });
+    await project.run({ agent: 'scout' });
     expect(project.requests[0].system.match(/\w+ rule\.|On releases/g)).toEqual([
       'Plain rule.',
       'Listed rule.',
@@ -178,10 +178,9 @@ describe('rules, ignore, commands and servers', () => {
       'Always rule.',
       'On releases',
     ]);
-    expect([results.map(({ text }) => text.match(/\w+ rule\./g)), project.codes]).toEqual([
-      [['Text rule.'], ['Kotlin rule.'], null],
-      [],
-    ]);
+    const told = project.requests.slice(1).map(({ messages }) => JSON.stringify(messages).match(/[A-Z]\w+ rule\./g));
+    expect(told).toEqual([['Text rule.'], ['Text rule.', 'Kotlin rule.'], ['Text rule.', 'Kotlin rule.']]);
+    expect(project.codes).toEqual([]);
   });
 
   test('ignore keeps files from reading and searching, and does not bind the terminal', async () => {

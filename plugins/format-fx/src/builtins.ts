@@ -6,12 +6,14 @@ export const BUILTINS = {
   agent: 'A copy of the agent that starts it.',
 };
 
-/** Tools, servers, model and mode are inherited as data. A prompt is not, so it is handed over here. */
+export const BUILTIN_IDS = ['fx:agent', 'fx:main'];
+
+/** Tools, servers, model and mode are inherited as data. A prompt is not, so a profile without one is handed it here. */
 export const copyStarter: Middleware = {
   name: 'fx-builtins',
   order: phases.prepare,
   run({ agent, parent }, next) {
-    if (!parent || agent.source.format !== 'fx' || agent.source.scope !== 'builtin') return next();
+    if (!parent || agent.source.format !== 'fx' || !agent.native?.inheritsPrompt) return next();
     const { prompt, promptMode, permissions = [] } = parent.agent;
     const own = agent.prompt.trim();
     return next({
@@ -19,7 +21,7 @@ export const copyStarter: Middleware = {
         ...agent,
         promptMode,
         prompt: own ? `${prompt}\n\n${own}` : prompt,
-        permissions: [...permissions, ...(agent.permissions ?? [])],
+        permissions: [...(agent.source.scope === 'builtin' ? permissions : []), ...(agent.permissions ?? [])],
       },
     });
   },

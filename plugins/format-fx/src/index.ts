@@ -1,12 +1,12 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
 import { agentFlagSlot } from '@troupejs/kit/contracts';
-import { addFormat } from '@troupejs/kit/formats';
+import { addFormat, readAgentsFile } from '@troupejs/kit/formats';
 import { showAddedTools } from './added-tools.ts';
 import { copyStarter } from './builtins.ts';
 import { profileFlag } from './flag.ts';
 import { loadAgents } from './load.ts';
 import { readServers } from './servers.ts';
-import { readInstructions, readSetup, skillFolders, type FxOptions } from './setup.ts';
+import { footprint, readRules, readSetup, skillFolders, type FxOptions } from './setup.ts';
 import { shapeSubagentResult } from './subagent-result.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
@@ -27,7 +27,9 @@ export default {
       agents: async (reader) => loadAgents(await readSetup(reader, options)),
       servers: readServers,
       skills: skillFolders,
-      instructions: readInstructions,
+      rules: readRules,
+      rulesIn: readAgentsFile,
+      footprint,
     });
     host.add(agentFlagSlot, () => profileFlag);
     host.add(slots.middleware, () => copyStarter);

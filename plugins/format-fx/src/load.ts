@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDefinition, ServerNames, ToolNames } from '@troupejs/kit/formats';
 import type { FormatAgents, LoadedAgent, Place } from '@troupejs/kit/formats';
-import { BUILTINS } from './builtins.ts';
+import { BUILTIN_IDS, BUILTINS } from './builtins.ts';
 import { readFolder, readProfile, type Context } from './profile.ts';
 import { readShared } from './settings.ts';
 import { userPath, type Setup } from './setup.ts';
@@ -38,6 +38,8 @@ export async function loadAgents(setup: Setup): Promise<FormatAgents> {
   const main = written.find(({ name }) => name === 'main');
   return {
     agents: [...written, ...(await Promise.all(builtins))],
+    setUp: { permissions: context.shared.layers, builtins: BUILTIN_IDS },
+    settings: [setup.settings.at(-1), setup.workspace].filter((file) => file !== undefined),
     preferred: main && mayBeDefault(main, context) ? { name: main.id, rank: 30 } : undefined,
   };
 }

@@ -10,6 +10,7 @@ import type {
   ServerNames,
   ToolNames,
 } from '@troupejs/kit/formats';
+import { BUILTIN_IDS } from './builtins.ts';
 import { ExactValues } from './exact-values.ts';
 import { selectServers, selectTools } from './selection.ts';
 import { EFFORTS, MODES, type Shared } from './settings.ts';
@@ -43,6 +44,7 @@ export async function readFolder(folder: Place, context: Context): Promise<Loade
   } catch (error) {
     problem ??= messageOf(error);
   }
+  if (prompt) reader.noteUse(promptPlace.path, 'agent');
   if (problem === undefined) return readProfile(name, read, prompt, context);
   // Said again, in fx's words.
   const [first] = read.dismiss();
@@ -105,12 +107,13 @@ export async function readProfile(name: string, file: Field, prompt: string, con
     promptMode: promptMode === 'replace' ? 'replace' : 'append',
     tools: selected?.selection ?? INHERITED,
     mcp: servers ? await selectServers(servers, file.get('mcp_servers'), context.serverNames) : INHERITED,
-    permissions: [...shared.layers, ...(selected?.layers ?? [])],
+    permissions: selected?.layers ?? [],
     permissionMode: mode && { mode, mayLoosen: true },
     model,
     effort,
     asTop,
-    delegation: { builtins: ['fx:agent'], runsBrokenChildren: true },
+    native: { inheritsPrompt: prompt === '' },
+    delegation: { builtins: BUILTIN_IDS, runsBrokenChildren: true },
     origins,
   });
 }

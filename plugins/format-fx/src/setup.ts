@@ -1,5 +1,13 @@
 import { join } from 'node:path';
-import type { Field, FormatReader, Instructions, SkillFolders } from '@troupejs/kit/formats';
+import type { Instruction } from '@troupejs/kit/contracts';
+import {
+  readPlainRules,
+  type Field,
+  type Footprint,
+  type FormatReader,
+  type Place,
+  type SkillFolders,
+} from '@troupejs/kit/formats';
 
 export interface FxOptions {
   /** The folders under `~/.fx/mods` that are enabled. */
@@ -39,6 +47,27 @@ export function skillFolders(reader: FormatReader): SkillFolders {
   ];
 }
 
-export function readInstructions(reader: FormatReader): Instructions {
-  return reader.instructions({ path: userPath(reader, 'AGENTS.md'), scope: 'user' });
+export function readRules(reader: FormatReader): Instruction[] {
+  return readPlainRules(reader, { path: userPath(reader, 'AGENTS.md'), scope: 'user' });
 }
+
+export const footprint: Footprint = {
+  places(reader) {
+    const { projectRoot, home } = reader.environment;
+    const shared = projectRoot === home ? ['.fx.json'] : ['.fx', '.fx.json'];
+    const personal = ['settings.json', 'mcp.json', 'AGENTS.md', 'agents', 'skills'];
+    return [
+      ...shared.map((name): Place => ({ path: join(projectRoot, name), scope: 'project' })),
+      ...personal.map((name): Place => ({ path: userPath(reader, name), scope: 'user' })),
+    ];
+  },
+  keys: {
+    permission: 'permissions',
+    permission_mode: 'setting',
+    max_agent_steps: 'setting',
+    model: 'setting',
+    effort: 'setting',
+    workspaces: 'setting',
+  },
+  lostLimits: { sandbox: 'Set "sandbox" to true under "permissions" in Troupe\'s configuration.' },
+};

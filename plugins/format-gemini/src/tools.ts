@@ -1,6 +1,6 @@
-import type { AgentDefinition, ToolRule } from '@troupejs/core';
+import type { AgentDefinition, Origin, ToolRule } from '@troupejs/core';
 import type { PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
-import { askInsteadOf, grant, meansAll, revoke, types } from '@troupejs/kit/formats';
+import { askInsteadOf, closeOtherWays, grant, meansAll, revoke, types } from '@troupejs/kit/formats';
 import type { Field, ServerNames, ToolNames } from '@troupejs/kit/formats';
 import { TOOLS } from './vocabulary.ts';
 
@@ -8,6 +8,13 @@ const NEVER: readonly ToolRule[] = [
   ...revoke(['delegate'], { note: "Gemini CLI's agents never delegate" }),
   { grant: false, name: 'ask_user', when: 'child', origin: { note: 'a subagent never questions the user' } },
 ];
+
+// prettier-ignore
+const BORROWED_NAMES = new Map(Object.entries({
+  read: 'read_file', write: 'write_file', edit: 'replace', multiedit: 'replace', notebookedit: 'replace', grep: 'grep_search',
+  bash: 'run_shell_command', webfetch: 'web_fetch', websearch: 'google_web_search', ls: 'list_directory',
+  todowrite: 'write_todos',
+}));
 
 /** `own` are the agent's private servers. It has the whole of each, unless `tools` picks from it. */
 export async function readAccess(
@@ -33,6 +40,44 @@ export async function readAccess(
   return {
     tools: { base: isOpen ? 'inherit' : 'none', rules: [...granted, ...NEVER] },
     mcp: { base: isOpen || named.includes('mcp_*') ? 'inherit' : 'none', rules: mcp },
+  };
+}
+
+/** The same access, less what `disallowedTools` names, in this format's words or in those of the one that has the key. */
+export function without(
+  field: Field,
+  { tools, mcp }: Pick<AgentDefinition, 'tools' | 'mcp'>,
+  names: ToolNames,
+): Pick<AgentDefinition, 'tools' | 'mcp' | 'permissions'> {
+  const { origin } = field;
+  const entries = names.listIn(field) ?? [];
+  const off = new Map<string, Origin>();
+  for (const entry of entries.filter((each) => !/^mcp_/i.test(each))) {
+    // A limit in brackets takes the whole tool away, which is the stricter reading.
+    const name = entry.replace(/\(.*/s, '');
+    const known = meansAll(name) ? ['*'] : names.find(BORROWED_NAMES.get(name.toLowerCase()) ?? name)?.tools;
+    // These agents never delegate in any case.
+    if (!known && !/^(task|agent)$/i.test(name))
+      field.fail('unknown-tool', `"${entry}" is not a known tool, so it would turn nothing off.${names.suggest(name)}`);
+    for (const tool of known ?? []) off.set(tool, origin);
+  }
+  const servers = entries
+    .filter((each) => /^mcp_/i.test(each) || meansAll(each))
+    .map((each) => each.replaceAll('__', '_'));
+  const others = closeOtherWays(off);
+  return {
+    tools: { ...tools, rules: [...tools.rules, ...revoke([...off.keys()], origin), ...others.rules] },
+    mcp: {
+      ...mcp,
+      rules: [
+        ...mcp.rules,
+        ...revoke(
+          servers.flatMap((each) => [each, `${each}_*`]),
+          origin,
+        ),
+      ],
+    },
+    permissions: others.layer.length > 0 ? [others.layer] : [],
   };
 }
 

@@ -42,7 +42,7 @@ test.each([
   ['color: blue', 'loaded', 'unknown-key'],
   ['tools: [read_file, Bash]', 'loaded', 'unknown-tool'],
   ['allowed-tools: [read_file]', 'rejected', 'misspelt-restriction'],
-  ['maxTurns: 3', 'rejected', 'misspelt-restriction'],
+  ['maxTurns: 3', 'loaded', 'foreign-syntax'],
   ['timeout_mins: 0', 'rejected', 'invalid-value'],
   ['kind: remote', 'rejected', 'unsupported'],
 ])('with %s, which Gemini CLI would not run here, it is %s', async (fields, status, code) => {

@@ -11,13 +11,12 @@ export interface Access extends Pick<AgentDefinition, 'tools' | 'mcp'> {
   readonly doomLoop?: 'ask' | 'deny';
 }
 
-/** The levels are a built-in's own limits, those of the configuration's top level, and the agent's. */
+/** The levels are the defaults, a built-in's own limits, those of the configuration's top level, and the agent's. */
 export function accessOf(
-  given: readonly Limits[],
+  levels: readonly Limits[],
   names: ToolNames,
   layersOf: (stack: Stack) => PermissionLayer[],
 ): Access {
-  const levels = [DEFAULTS, ...given];
   const stacks = stacksOf(levels);
   // Within a level `false` beats `permission`, but a later level that has rules for a tool wants it back.
   const switches = levels.flatMap((level) => [

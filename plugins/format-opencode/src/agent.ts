@@ -1,10 +1,10 @@
-import type { AgentIdentity, Origin } from '@troupejs/core';
+import type { AgentIdentity, Origin, ToolRule } from '@troupejs/core';
 import type { Delegation, PermissionLayer } from '@troupejs/kit/contracts';
 import { conclude, identify, slugOf, type LoadedAgent, type ToolNames } from '@troupejs/kit/formats';
 import { accessOf } from './access.ts';
 import type { Limits } from './limits.ts';
 import type { Part } from './part.ts';
-import { mergeLimits, type Stack } from './stacks.ts';
+import { DEFAULTS, mergeLimits, type Stack } from './stacks.ts';
 
 /** What the configuration says about every agent. */
 export interface Context {
@@ -15,6 +15,13 @@ export interface Context {
   readonly layers: readonly PermissionLayer[];
   readonly model?: { readonly name: string; readonly origin: Origin };
 }
+
+const NOT_AS_CHILD: ToolRule = {
+  grant: false,
+  name: 'delegate',
+  when: 'child',
+  origin: { note: 'a subagent delegates only if its rules name "task"' },
+};
 
 export function identityOf({ name, file }: Part): AgentIdentity {
   return identify('opencode', name, file, name.split('/').map(slugOf).join('/'));
@@ -29,7 +36,11 @@ export function mergeAgent(parts: readonly [...Part[], Part], context: Context):
   const identity = identityOf(top);
   const builtin = parts.find(({ kind }) => kind === 'builtin');
   const own = mergeLimits(parts.filter((part) => part !== builtin).map(({ limits }) => limits));
-  const access = accessOf([...(builtin ? [builtin.limits] : []), context.limits, own], context.names, context.layersOf);
+  const access = accessOf(
+    [DEFAULTS, ...(builtin ? [builtin.limits] : []), context.limits, own],
+    context.names,
+    context.layersOf,
+  );
   const values = merged(parts.map((part) => part.values));
   const { description, prompt = '', model, hidden, disabled, temperature, topP } = values;
   const origins = merged(parts.map((part) => part.origins));
@@ -52,7 +63,11 @@ export function mergeAgent(parts: readonly [...Part[], Part], context: Context):
     color: values.color,
     prompt,
     promptMode: prompt === builtin?.values.prompt ? 'append' : 'replace',
-    tools: access.tools,
+    tools:
+      namesTask(own) || namesTask(context.limits)
+        ? access.tools
+        : { ...access.tools, rules: [...access.tools.rules, NOT_AS_CHILD] },
+    adopts: builtin !== undefined,
     mcp: access.mcp,
     permissions: [...access.layers, ...context.layers],
     model,
@@ -75,14 +90,18 @@ export function mergeAgent(parts: readonly [...Part[], Part], context: Context):
 }
 
 /** An agent that was written to delegate may use a child that can do more than itself. Any other passes its denials down. */
-function asParent({ switches, rules, moreRules }: Limits, isPlan: boolean): Delegation {
+function asParent(limits: Limits, isPlan: boolean): Delegation {
+  const { rules, moreRules } = limits;
   const taskRules = [...rules, ...moreRules].filter(({ key }) => key === 'task');
   const named = taskRules.flatMap(({ pattern = '*', decision }) =>
     decision === 'deny' || /[*?]/.test(pattern) ? [] : pattern,
   );
   if (isPlan) return { named, capsChildren: 'always' };
-  const namesTask = taskRules.length > 0 || switches.some(({ key }) => key === 'task');
-  return namesTask ? { named } : { capsChildren: 'as-child' };
+  return namesTask(limits) ? { named } : { capsChildren: 'as-child' };
+}
+
+function namesTask({ switches, rules, moreRules }: Limits): boolean {
+  return [...switches, ...rules, ...moreRules].some(({ key }) => key === 'task');
 }
 
 function merged<T extends object>(all: readonly T[]): T {

@@ -1,10 +1,13 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
 import { addFormat, addRoutes } from '@troupejs/kit/formats';
+import { readCommands } from './commands.ts';
 import { doomLoopGate } from './doom-loop.ts';
+import { footprint } from './footprint.ts';
 import { loadAgents } from './load.ts';
 import { readRoutes } from './routes.ts';
+import { readRules, readRulesIn } from './rules.ts';
 import { readServers } from './servers.ts';
-import { readInstructions, readSetup, skillFolders, type OpenCodeOptions } from './setup.ts';
+import { readSetup, skillFolders, type OpenCodeOptions } from './setup.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -25,7 +28,10 @@ export default {
       },
       servers: async (reader) => readServers(await readSetup(reader, options)),
       skills: skillFolders,
-      instructions: readInstructions,
+      commands: async (reader) => readCommands(await readSetup(reader, options)),
+      rules: async (reader) => readRules(await readSetup(reader, options)),
+      rulesIn: readRulesIn,
+      footprint,
     });
     host.add(slots.gate, () => doomLoopGate);
   },

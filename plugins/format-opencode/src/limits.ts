@@ -44,7 +44,12 @@ export function readLimits(
   const summary = (): string => `let ${whom} do this without asking: ${allowed.map(describeRule).join(', ')}`;
   const isUntrusted =
     place.scope === 'project' &&
-    (allowed.length === 0 || !reader.trusts(place, summary(), [...rules, ...moreRules].map(describeRule)));
+    (allowed.length === 0 ||
+      !reader.trusts(
+        fields.get(rules.length > 0 ? 'permission' : 'permissions'),
+        summary(),
+        [...rules, ...moreRules].map(describeRule),
+      ));
   const admit = (rule: KeyedRule): Rule =>
     isUntrusted || place.scope === 'builtin' ? { ...deferring(rule), isUntrusted } : rule;
   return { switches, rules: rules.map(admit), moreRules: moreRules.map(admit) };

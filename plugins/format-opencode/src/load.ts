@@ -7,11 +7,13 @@ import { layerBuilder } from './layers.ts';
 import { readLimits } from './limits.ts';
 import { KEYS, readPart, type Part } from './part.ts';
 import type { Setup } from './setup.ts';
+import { setUpOf } from './shared.ts';
 import { mergeLimits } from './stacks.ts';
 import { expanded } from './variables.ts';
 import { TOOLS } from './vocabulary.ts';
 
-export async function loadAgents({ reader, sources, configs }: Setup): Promise<FormatAgents> {
+export async function loadAgents(setup: Setup): Promise<FormatAgents> {
+  const { reader, sources, configs } = setup;
   const context = readContext(configs, reader);
   const { names } = context;
   const parts = BUILTINS.map(({ name, prompt, ...fields }) =>
@@ -28,7 +30,7 @@ export async function loadAgents({ reader, sources, configs }: Setup): Promise<F
     groups.set(id, [...(groups.get(id) ?? []), part]);
   }
   const agents = [...groups.values()].flatMap((group) => resolveGroup(group, context));
-  return { agents, preferred: readDefault(configs, agents, reader) };
+  return { agents, preferred: readDefault(configs, agents, reader), setUp: setUpOf(setup, context), settings: configs };
 }
 
 function readContext(configs: readonly Field[], reader: FormatReader): Context {

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
 import { resolvePath } from '@troupejs/kit/files';
-import type { Field, FormatReader, Instructions, Place, SkillFolders } from '@troupejs/kit/formats';
+import type { Field, FormatReader, Place, SkillFolders } from '@troupejs/kit/formats';
 
 export interface OpenCodeOptions {
   /** An organisation's folder, whose `opencode.json` beats every other. */
@@ -79,8 +79,4 @@ export function skillFolders(reader: FormatReader): SkillFolders {
       .map((path) => ({ path, scope: 'project' as const })),
     ...within(reader.environment.home, userFolder(reader)).map((path) => ({ path, scope: 'user' as const })),
   ];
-}
-
-export function readInstructions(reader: FormatReader): Instructions {
-  return reader.instructions({ path: join(userFolder(reader), 'AGENTS.md'), scope: 'user' });
 }

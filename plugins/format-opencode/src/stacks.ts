@@ -3,14 +3,18 @@ import type { Limits, Rule } from './limits.ts';
 
 const origin: Origin = { note: "OpenCode's default" };
 
+export const ENV_FILE_RULES: readonly Rule[] = [
+  { key: 'read', pattern: '*.env', decision: 'ask', origin },
+  { key: 'read', pattern: '*.env.*', decision: 'ask', origin },
+  { key: 'read', pattern: '*.env.example', decision: 'defer', origin },
+];
+
 export const DEFAULTS: Limits = {
   switches: [{ key: 'question', on: false, origin }],
   rules: [
     { key: 'external_directory', decision: 'ask', origin },
     { key: 'doom_loop', decision: 'ask', origin },
-    { key: 'read', pattern: '*.env', decision: 'ask', origin },
-    { key: 'read', pattern: '*.env.*', decision: 'ask', origin },
-    { key: 'read', pattern: '*.env.example', decision: 'defer', origin },
+    ...ENV_FILE_RULES,
   ],
   moreRules: [],
 };

@@ -13,19 +13,22 @@ const running = async (project, lines, request = {}) => {
 };
 
 describe('tools', () => {
-  test('with no map an agent has the eleven tools, also as a child', async () => {
-    expect((await scout('')).childTools('scout', [])).toEqual(expect.arrayContaining(ELEVEN));
+  test('with no map an agent has the eleven tools, and as a child it delegates only where its file says so', async () => {
+    const project = await scout('');
+    expect(project.tools('scout')).toEqual(expect.arrayContaining(ELEVEN));
+    expect(ELEVEN.filter((tool) => !project.childTools('scout', []).includes(tool))).toEqual(['task']);
+    expect((await scout('permission: { task: allow }')).childTools('scout', [])).toContain('task');
   });
 
   test.each([
-    ['tools: { read: true }', ['question']],
+    ['tools: { read: true }', ['task', 'question']],
     ['tools: { Bash: false, task: "false" }', ['bash', 'task', 'question']],
-    ['tools: { "todo*": false, question: true }', ['todowrite', 'todoread']],
-    ['tools: { write: false, edit: false }', ['write', 'edit', 'patch', 'question']],
-    ['permission: { edit: deny, question: allow }', ['write', 'edit', 'patch']],
-    ['permission: { write: deny }', ['write', 'question']],
-    ['permission: { bash: { "git *": allow, "*": deny } }', ['bash', 'question']],
-    ['tools: { bash: false }\npermission: { bash: allow }', ['bash', 'question']],
+    ['tools: { "todo*": false, question: true }', ['task', 'todowrite', 'todoread']],
+    ['tools: { write: false, edit: false }', ['write', 'edit', 'task', 'patch', 'question']],
+    ['permission: { edit: deny, question: allow }', ['write', 'edit', 'task', 'patch']],
+    ['permission: { write: deny }', ['write', 'task', 'question']],
+    ['permission: { bash: { "git *": allow, "*": deny } }', ['bash', 'task', 'question']],
+    ['tools: { bash: false }\npermission: { bash: allow }', ['bash', 'task', 'question']],
     [
       'permission: { bash: deny }\npermissions: [{ action: shell, effect: allow }, { action: subagent, effect: deny }]',
       ['bash', 'task', 'question'],

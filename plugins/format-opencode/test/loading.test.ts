@@ -208,6 +208,7 @@ describe('choosing', () => {
     expect([await write('.opencode/plans/a.md'), await write('a.md')]).toEqual(['ran', 'refused']);
     expect(project.tools('plan')).toContain('bash');
     expect(project.tools('default').filter((tool) => !project.childTools('general').includes(tool))).toEqual([
+      'task',
       'todowrite',
       'todoread',
       'question',

@@ -1,10 +1,11 @@
 import budget from '@troupejs/budget';
 import { API_VERSION, phases, slots, type Middleware, type Plugin } from '@troupejs/core';
-import { ruleBookSlot } from '@troupejs/kit/contracts';
+import { ruleBookSlot, ruleMatcherSlot } from '@troupejs/kit/contracts';
 import masking from '@troupejs/masking';
 import { approver } from './approver.ts';
 import { gate } from './gate.ts';
 import { ruleBook, userLayer } from './rule-book.ts';
+import { ruleMatcher } from './rule-matcher.ts';
 import { listening } from './wishes.ts';
 
 /** A rule that cannot be read stops the run before it starts, and not at the call that it was meant for. */
@@ -25,6 +26,7 @@ export default {
     host.add(slots.gate, () => gate);
     host.add(slots.approver, () => approver);
     host.add(ruleBookSlot, () => ruleBook);
+    host.add(ruleMatcherSlot, () => ruleMatcher);
     for (const layer of [ruleCheck, listening]) host.add(slots.middleware, () => layer);
   },
 } satisfies Plugin;

@@ -1,6 +1,6 @@
 import type { Verdict } from '@troupejs/core';
-import type { ModeSetting, PermissionLayer, PermissionRule } from '@troupejs/kit/contracts';
-import { displayPath, isInside } from '@troupejs/kit/files';
+import { isInWorkspace, type ModeSetting, type PermissionLayer, type PermissionRule } from '@troupejs/kit/contracts';
+import { displayPath } from '@troupejs/kit/files';
 import { isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
 import { isProtected, placeInState } from './protected.ts';
@@ -50,7 +50,7 @@ export async function judge(
   }
   if (mode === 'full-access' || action.onlyReads || kind === undefined || kind === 'delegate') return ALLOW;
 
-  const isOutside = realPath !== undefined && !isInside(run.cwd, realPath);
+  const isOutside = realPath !== undefined && !isInWorkspace(run, realPath);
   // The command that names a file is judged for itself. Only a routine one goes unseen, and must stay in the workspace.
   if (through === 'mention')
     return isOutside && mode === 'auto' && !setting.editsOnly
@@ -63,6 +63,7 @@ export async function judge(
       everyTime: true,
     };
   }
+  if (scene.call.vetted?.decision === 'allow') return ALLOW;
   if (rule?.decision === 'allow' && !(isOutside && isBlanket(rule) && through === undefined)) return ALLOW;
   if (file && !isOutside && (kind === 'read' || (mode === 'auto' && through === undefined))) return ALLOW;
 

@@ -1,9 +1,10 @@
 import { realpathSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { matchesWildcard, type CheckedCall, type Run } from '@troupejs/core';
-import type { Subject } from '@troupejs/kit/contracts';
+import { isInWorkspace, type Subject } from '@troupejs/kit/contracts';
 import { isInside } from '@troupejs/kit/files';
-import { namesAgent } from '@troupejs/kit/powers';
+import { namesAgent, plainMcpName, spellMcpName } from '@troupejs/kit/powers';
+import { withinTime } from '@troupejs/kit/tools';
 import ignore, { type Ignore } from 'ignore';
 import type { Action } from './actions.ts';
 
@@ -12,6 +13,7 @@ export interface Scene {
   readonly run: Run;
 }
 
+const MATCH_MS = 1000;
 const matchers = new WeakMap<Subject, Ignore>();
 
 /** A `restrictive` rule matches if any spelling of the action does. Any other must match what will really happen. */
@@ -22,7 +24,7 @@ export function matchesSubject(subject: Subject, action: Action, { call, run }: 
     return typeof value === 'string' && matchesWildcard(subject.pattern, value);
   }
   const fits = (...values: (string | undefined)[]): boolean =>
-    subject.type === 'wildcard' && values.some((value) => value !== undefined && matchesPhrase(subject.pattern, value));
+    values.some((value) => value !== undefined && matchesText(subject, value));
 
   switch (effect?.type) {
     case 'read':
@@ -36,8 +38,12 @@ export function matchesSubject(subject: Subject, action: Action, { call, run }: 
       return subject.type === 'host'
         ? matchesWildcard(subject.pattern.toLowerCase(), hostOf(effect.target))
         : fits(effect.target);
-    case 'mcp':
-      return fits(call.tool.mcp?.spelled, `${effect.server}/${effect.tool}`);
+    case 'mcp': {
+      const template = subject.type === 'wildcard' ? subject.mcpName : undefined;
+      const inItsFormat = template && spellMcpName(template, effect.server, effect.tool);
+      const spellings = inItsFormat ? [inItsFormat, plainMcpName(inItsFormat)] : [];
+      return fits(call.tool.mcp?.spelled, `${effect.server}/${effect.tool}`, ...spellings);
+    }
     case 'delegate':
       return namesAgent(subject, effect.agent);
     default:
@@ -49,12 +55,17 @@ export function hostOf(target: string): string {
   return URL.canParse(target) ? new URL(target).hostname.replace(/\.$/, '') : '';
 }
 
-function matchesPhrase(pattern: string, value: string): boolean {
+function matchesText({ type, pattern = '' }: Subject, value: string): boolean {
+  if (type === 'regex') {
+    const problem = `The rule with the expression ${pattern} takes too long to match. Simplify it.`;
+    return withinTime(MATCH_MS, problem, () => new RegExp(`^(?:${pattern})$`).test(value));
+  }
+  if (type !== 'wildcard') return false;
   return matchesWildcard(pattern, value) || (pattern.endsWith(' *') && matchesWildcard(pattern.slice(0, -2), value));
 }
 
 function matchesPath(subject: Subject, path: string, run: Run, restrictive: boolean): boolean {
-  if (subject.type === 'outside') return !isInside(run.cwd, path) && matchesWildcard(subject.pattern ?? '*', path);
+  if (subject.type === 'outside') return !isInWorkspace(run, path) && matchesWildcard(subject.pattern ?? '*', path);
   if (subject.type !== 'wildcard' && subject.type !== 'gitignore') return false;
   const { projectRoot, cwd } = run.services.environment;
   // A rule about the project also holds in a worktree of it.

@@ -1,5 +1,6 @@
 import { API_VERSION, runtimeSlot, slots, type Plugin } from '@troupejs/core';
 import { commandSlot, sessionStoreSlot, type Command, type SessionStore } from '@troupejs/kit/contracts';
+import { sessionPath } from './place.ts';
 import { recorder } from './recorder.ts';
 
 const json = { flags: '--json', description: 'print JSON' };
@@ -34,6 +35,7 @@ export default {
     host.add(slots.middleware, () => recorder);
     host.add(sessionStoreSlot, (services): SessionStore => ({
       list: async () => (await import('./find.ts')).listSessions(services.environment),
+      pathOf: (conversation) => sessionPath(conversation, services.environment),
       resume: async (options, provide) =>
         (await import('./resume.ts')).resume(services.get(runtimeSlot), options, provide),
     }));

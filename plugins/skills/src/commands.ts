@@ -9,7 +9,14 @@ export function skillCommands(services: Services): PromptCommandSource {
       const { skills, diagnostics } = await findSkills(services);
       const open = skills.filter(({ forUser }) => forUser);
       return {
-        commands: open.map(({ name, description, text }) => ({ name, description, text: async () => text })),
+        commands: open.map(({ name, description, path, hint, text, prepare }) => ({
+          name,
+          description,
+          path,
+          hint,
+          prepare,
+          text: async () => text,
+        })),
         diagnostics,
       };
     },

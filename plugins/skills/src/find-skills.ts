@@ -8,7 +8,7 @@ import type { Skill } from './skill.ts';
 const MAX_SKILL_BYTES = 256 * 1024;
 const MOST_IN_A_FOLDER = 1000;
 
-type Folder = Awaited<ReturnType<SkillSource['folders']>>[number];
+type Folder = Awaited<ReturnType<SkillSource['folders']>>[number] & Pick<SkillSource, 'prepare'>;
 
 /** Of those that share a name, the first. An agent whose format has no skill folders gets every format's. */
 export async function findSkills(
@@ -23,14 +23,17 @@ export async function findSkills(
     if (!isMissing(error)) diagnostics.push({ severity: 'warning', code: 'bad-skill', path, message });
   };
 
-  for (const { path: folder, scope, prefix } of await foldersFor(services, format)) {
+  for (const { path: folder, scope, prefix, prepare } of await foldersFor(services, format)) {
     for (const path of skillFilesIn(folder, skip)) {
       try {
         const text = readTextFile(path, {
           maxBytes: MAX_SKILL_BYTES,
           within: scope === 'project' ? projectRoot : undefined,
         });
-        const skill = (await import('./skill.ts')).parseSkill(text ?? '', path, prefix);
+        const parsed = (await import('./skill.ts')).parseSkill(text ?? '', path, prefix);
+        const skill: Skill = prepare
+          ? { ...parsed, prepare: (argument) => prepare({ path, scope }, argument) }
+          : parsed;
         if (!skills.has(skill.name.toLowerCase())) skills.set(skill.name.toLowerCase(), skill);
       } catch (error) {
         skip(path, error);
@@ -44,12 +47,17 @@ async function foldersFor(services: Services, format: string | undefined): Promi
   const { projectRoot, home } = services.environment;
   const all = services.all(skillSourceSlot);
   const own = all.filter((source) => source.format === format);
-  const folders = (await Promise.all((own.length > 0 ? own : all).map((source) => source.folders()))).flat();
+  const foldersOf = async (source: SkillSource): Promise<Folder[]> =>
+    (await source.folders()).map((folder) => ({ ...folder, prepare: source.prepare?.bind(source) }));
+  const folders = (await Promise.all((own.length > 0 ? own : all).map(foldersOf))).flat();
   if (own.length === 0) {
     folders.push({ path: join(projectRoot, '.agents/skills'), scope: 'project' });
     folders.push({ path: join(home, '.agents/skills'), scope: 'user' });
   }
-  return folders.filter(({ path }, index) => folders.findIndex((folder) => folder.path === path) === index);
+  // Several formats read one folder, and its own format knows best what its files can say.
+  const owner = ({ path }: Folder): Folder | undefined => folders.find((each) => each.path === path && each.prepare);
+  const distinct = folders.filter(({ path }, index) => folders.findIndex((folder) => folder.path === path) === index);
+  return distinct.map((folder) => owner(folder) ?? folder);
 }
 
 function skillFilesIn(folder: string, skip: (path: string, error: unknown) => void): string[] {

@@ -8,7 +8,7 @@ export const preloading: Middleware = {
   name: 'skills',
   async system(prompt, run) {
     const { id, skills: names = [] } = run.agent;
-    const shelf = await shelfOf(run, skillTool);
+    const shelf = (await shelfOf(run, skillTool)).filter(({ isCommand }) => !isCommand);
     for (const name of names.filter((each) => !pick(shelf, each))) {
       warnOnce(
         run,

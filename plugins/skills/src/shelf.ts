@@ -1,16 +1,17 @@
-import type { Run, Tool } from '@troupejs/core';
+import { lstatSync } from 'node:fs';
+import { defineSlot, type Run, type Tool } from '@troupejs/core';
+import { prepareCommand } from '@troupejs/kit/commands';
+import { formatsOf, promptCommandSourceSlot, type Invocation } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { reads, warnOnce } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
 import type { Skill } from './skill.ts';
 
-const shelves = new WeakMap<Run, Promise<readonly Skill[]>>();
+const shelfSlot = defineSlot<Promise<readonly Skill[]>>('skills.shelf');
 
 /** The skills that a run's model may load. They are read once, so nothing that the run does can change them. */
 export function shelfOf(run: Run, tool: Tool): Promise<readonly Skill[]> {
-  const shelf = shelves.get(run) ?? stock(run, tool);
-  shelves.set(run, shelf);
-  return shelf;
+  return run.state(shelfSlot, () => stock(run, tool));
 }
 
 async function stock(run: Run, tool: Tool): Promise<Skill[]> {
@@ -25,7 +26,31 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
     return forModel && (decision === 'allow' || (decision === 'ask' && isMarkdown));
   };
   const open = await Promise.all(skills.map(isOpen));
-  return skills.filter((_, index) => open[index]);
+  const commands = await commandsAsSkills(run);
+  // Hundreds of commands are judged only when one is loaded. A link is judged now, since its description is shown.
+  const listed = await Promise.all(
+    commands.map(async (each) => !lstatSync(each.path).isSymbolicLink() || isOpen(each)),
+  );
+  const own = skills.filter((_, index) => open[index]);
+  const taken = new Set(skills.map(({ name }) => name.toLowerCase()));
+  return [
+    ...own,
+    ...commands.filter(({ name }, index) => listed[index] && taken.size < taken.add(name.toLowerCase()).size),
+  ];
+}
+
+async function commandsAsSkills(run: Run): Promise<Skill[]> {
+  const formats = formatsOf(run.agent);
+  const sources = run.services
+    .all(promptCommandSourceSlot)
+    .filter(({ offersSkillsTo = '' }) => formats.includes(offersSkillsTo));
+  const commands = (await Promise.all(sources.map((source) => source.load()))).flatMap((each) => each.commands);
+  return commands.flatMap((command) => {
+    const { name, description = '', path, forModel } = command;
+    if (!forModel || path === undefined) return [];
+    const prepare = (argument: string): Promise<Invocation> => prepareCommand(command, argument, run);
+    return { name, aliases: [], description, path, text: '', forModel, forUser: false, isCommand: true, prepare };
+  });
 }
 
 export function pick(shelf: readonly Skill[], name: string): Skill | undefined {

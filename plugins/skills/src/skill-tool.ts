@@ -1,5 +1,6 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import type { Run, Tool } from '@troupejs/core';
+import type { Run, Tool, ToolResult } from '@troupejs/core';
+import { renderParts } from '@troupejs/kit/commands';
 import type { StandardTools } from '@troupejs/kit/contracts';
 import { isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
 import { oneLine } from '@troupejs/kit/text';
@@ -17,14 +18,19 @@ export const skillTool: Tool<Input> = {
   description: 'Loads the instructions of a skill. When one of these fits your task, load it first.',
   parameters: objectSchema(
     { name: { type: 'string' } },
-    { resource: { type: 'string', description: "A file in the skill's folder to load instead." } },
+    {
+      resource: { type: 'string', description: "A file in the skill's folder to load instead." },
+      args: { type: 'string' },
+    },
   ),
   can: ['read'],
   isAvailable: async (run) => (await shelfOf(run, skillTool)).length > 0,
   async briefing(run) {
     const shelf = await shelfOf(run, skillTool);
     const width = Math.ceil(DESCRIPTION_BUDGET / shelf.length);
-    return shelf.map(({ name, description }) => `- ${name}: ${oneLine(description, width)}`).join('\n');
+    return shelf
+      .map(({ name, description }) => (description ? `- ${name}: ${oneLine(description, width)}` : `- ${name}`))
+      .join('\n');
   },
   async touches(input, run) {
     if (!input.resource) return [];
@@ -34,7 +40,7 @@ export const skillTool: Tool<Input> = {
   },
   async run(input, { run }) {
     const skill = await skillNamed(input, run);
-    return input.resource ? readResource(skill, input.resource, run) : skill.text;
+    return input.resource ? readResource(skill, input.resource, run) : load(skill, input.args ?? '', run);
   },
 };
 
@@ -45,7 +51,18 @@ async function skillNamed({ name }: Input, run: Run): Promise<Skill> {
   throw new Error(`You have no skill "${name}". Yours: ${shelf.map((each) => each.name).join(', ')}.`);
 }
 
-async function readResource({ name, path: file }: Skill, resource: string, run: Run): Promise<string> {
+/** What the skill would approve in advance does not come with it, since a model cannot widen its own approvals. */
+async function load({ name, path, prepare, isCommand }: Skill, argument: string, run: Run): Promise<ToolResult> {
+  const verdict =
+    isCommand && (await run.judge({ tool: skillTool, input: { name }, effects: [await reads(run, path)] }));
+  if (verdict && verdict.decision === 'deny') throw new Error(verdict.reason);
+  const rendered = await renderParts((await prepare(argument)).parts, run, 'agent');
+  if ('denial' in rendered) throw new Error(`The inline shell of "${name}" was refused. ${rendered.denial.reason}`);
+  return rendered;
+}
+
+async function readResource({ name, path: file, isCommand }: Skill, resource: string, run: Run): Promise<string> {
+  if (isCommand) throw new Error(`"${name}" is one file, and has no others.`);
   const [folder, path] = [dirname(file), resolve(dirname(file), resource)];
   // This also refuses a way out of the folder, which starts with "..".
   if (

@@ -1,4 +1,6 @@
 import { basename, dirname } from 'node:path';
+import { toParts, zeroBased } from '@troupejs/kit/commands';
+import type { Invocation } from '@troupejs/kit/contracts';
 import { parseFrontmatter } from '@troupejs/kit/frontmatter';
 import { oneLine } from '@troupejs/kit/text';
 
@@ -11,8 +13,13 @@ export interface Skill {
   readonly aliases: readonly string[];
   readonly description: string;
   readonly path: string;
-  /** The instructions as an agent gets them. Nothing in them is run or expanded. */
+  /** The instructions as they are preloaded. Nothing in them is run or expanded. */
   readonly text: string;
+  readonly hint?: string;
+  /** The instructions for one use. */
+  readonly prepare: (argument: string) => Promise<Invocation>;
+  /** It is one of a format's commands, and has no folder of its own. */
+  readonly isCommand?: boolean;
   readonly forModel: boolean;
   readonly forUser: boolean;
 }
@@ -31,12 +38,15 @@ export function parseSkill(source: string, path: string, prefix?: string): Skill
   const folder = basename(dirname(path));
   const own = oneLine(field('name') || folder);
   const firstParagraph = body.split(/\n\s*\n/).find((paragraph) => !/^#.*$/.test(paragraph)) ?? '';
+  const heading = `The skill "${qualified(own)}". Its files are in ${dirname(path)}\n\n`;
   return {
     name: qualified(own),
     aliases: [qualified(folder), own, folder],
     description: oneLine(field('description') || firstParagraph, LONGEST_DESCRIPTION),
     path,
-    text: `The skill "${qualified(own)}". Its files are in ${dirname(path)}\n\n${body}`,
+    text: heading + body,
+    hint: field('argument-hint') || undefined,
+    prepare: async (argument) => ({ parts: [heading, ...toParts(body, zeroBased(argument))] }),
     forModel: /^(|false|no|off)$/i.test(field('disable-model-invocation')),
     forUser: !/^(false|no|off)$/i.test(field('user-invocable')),
   };

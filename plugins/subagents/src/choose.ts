@@ -38,16 +38,19 @@ function findChild(name: string, parent: AgentDefinition, catalog: Catalog): Age
   const wanted = name.toLowerCase().replace(/^@/, '');
   const callable = callableBy(parent, catalog);
   const named = catalog.entries.filter(({ agent }) => namesOf(agent).includes(wanted));
-  // Several formats have a built-in of one name, and the parent is offered only one of them.
+  // Several formats have a built-in of one name. The one that is meant has that very spelling, or is offered first.
   const areBuiltins = named.every(({ agent }) => agent.source.scope === 'builtin');
-  const fitting = callable.filter((agent) => namesOf(agent).includes(wanted));
-  if (areBuiltins && fitting[0] && !fitting[1]) return fitting[0];
+  const rankOf = ({ id }: AgentDefinition): number => parent.delegation?.builtins?.indexOf(id) ?? 0;
+  const fitting = callable.filter((agent) => namesOf(agent).includes(wanted)).sort((a, b) => rankOf(a) - rankOf(b));
+  const builtin = areBuiltins ? (fitting.find((agent) => agent.name === name) ?? fitting[0]) : undefined;
+  if (builtin) return builtin;
 
   const choices = (): string => {
     const ids = delegatesOf(parent, catalog).map(({ id }) => id);
     return `Choose from: ${ids.slice(0, MOST_SUGGESTED).join(', ') || 'none; leave the agent out'}.`;
   };
   if (named.length === 0) throw new Error(`Unknown agent type: ${name} is not a valid agent type. ${choices()}`);
+  if (areBuiltins) throw new Error(`${name} cannot be delegated to. ${choices()}`);
   try {
     const agent = catalog.find(wanted);
     if (callable.includes(agent)) return agent;

@@ -103,7 +103,12 @@ export interface LoadResult {
   readonly diagnostics: readonly Diagnostic[];
   /** The agent to run when the user names none. Among loaders, the lowest `rank` wins. */
   readonly preferred?: { readonly name: string; readonly rank: number };
+  /** Where several formats have a built-in agent of one name, this one's is meant. */
+  readonly favoured?: boolean;
 }
+
+/** Changes what the loaders found, with all of it in view, before it becomes the catalog. */
+export type Refiner = (results: readonly LoadResult[]) => readonly LoadResult[];
 
 /** Reads one format's files. */
 export interface Loader {

@@ -1,4 +1,4 @@
-import type { Loader } from './agent.ts';
+import type { Loader, Refiner } from './agent.ts';
 import type { Middleware } from './middleware.ts';
 import type { Provider } from './model.ts';
 import type { ModelChooser } from './run.ts';
@@ -20,6 +20,7 @@ export function defineSlot<T>(name: string): Slot<T> {
 
 export const slots = {
   loader: defineSlot<Loader>('loader'),
+  refiner: defineSlot<Refiner>('refiner'),
   tool: defineSlot<Tool>('tool'),
   toolSource: defineSlot<ToolSource>('toolSource'),
   provider: defineSlot<Provider>('provider'),

@@ -119,7 +119,7 @@ export interface Run extends Stateful {
   /** What the gates would say to a call that nobody has made. It asks nobody and runs nothing. */
   judge(call: Pick<CheckedCall, 'tool' | 'input' | 'effects'>): Promise<Verdict>;
   /** Takes a call of a canonical tool through the whole checkpoint. A refusal or a failure is a result. */
-  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult>;
+  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult & { readonly denial?: Denial }>;
   /** Asks the tool sources again before the next turn. */
   refreshTools(): void;
   /** Looks a model up as this run's agent would name it. */

@@ -15,7 +15,7 @@ export function effectiveMode(
   const configured = run.services.environment.settings.permissions?.mode;
   const inherited = run.parent ? effectiveMode(run.parent) : { mode: flag ?? configured ?? 'ask' };
   const own = run.agent.permissionMode;
-  if (!own || inherited.mode === 'read-only') return inherited;
+  if (!own || (own.isDefault && flag !== undefined) || inherited.mode === 'read-only') return inherited;
   if (looseness(own) <= looseness(inherited)) return { ...own, neverAsk: own.neverAsk ?? inherited.neverAsk };
   const loosened = own.mayLoosen && (flag === undefined || looseness(own) <= looseness({ mode: flag }));
   return loosened ? own : inherited;

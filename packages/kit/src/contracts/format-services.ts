@@ -1,4 +1,5 @@
-import { defineSlot, type Catalog, type Diagnostic } from '@troupejs/core';
+import { defineSlot, type Catalog, type Diagnostic, type Run } from '@troupejs/core';
+import type { SetUp } from './set-up.ts';
 
 /** Where one format keeps its skills. */
 export interface SkillSource {
@@ -7,12 +8,54 @@ export interface SkillSource {
   folders(): Promise<
     readonly { readonly path: string; readonly scope: 'project' | 'user' | 'plugin'; readonly prefix?: string }[]
   >;
+  /** A skill's file as a command, for a format whose skills can say more than their text. */
+  prepare?(
+    skill: { readonly path: string; readonly scope: 'project' | 'user' | 'plugin' },
+    argument: string,
+  ): Promise<Invocation>;
 }
 
-/** Instruction files that one format adds for its own agents, beside `AGENTS.md` and `CLAUDE.md`. */
+export interface Instruction {
+  readonly path: string;
+  readonly text: string;
+  /** Whose file it is, which decides what it may import. Omitted: the project's. */
+  readonly scope?: 'project' | 'user' | 'plugin' | 'builtin';
+  /** It applies once a file that fits one of these globs is touched. Omitted: from the start. */
+  readonly paths?: readonly string[];
+  /** Where `paths` start. Omitted: the project's root. */
+  readonly base?: string;
+}
+
+export interface FoundInstructions {
+  readonly instructions: readonly Instruction[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+/** What one format tells the agents that it binds, beside `AGENTS.md` and `CLAUDE.md`. */
 export interface InstructionSource {
   readonly format: string;
+  /** Those that apply from the start. */
   load(): Promise<readonly { readonly path: string; readonly text: string }[]>;
+  /** Those, and the ones that wait for a file. Where it is given, it is asked in place of `load`. */
+  loadAll?(): Promise<FoundInstructions>;
+  /** Those that a folder of the project holds for the files below it. */
+  loadIn?(folder: string): Promise<FoundInstructions>;
+}
+
+/** Text, the output of a command, or a file that is attached and stays mentioned as `written`. */
+export type CommandPart = string | { readonly shell: string } | { readonly file: string; readonly written: string };
+
+/** One use of a command, with its arguments in place. Nothing in it has been run or read yet. */
+export interface Invocation {
+  readonly parts: readonly CommandPart[];
+  readonly agent?: string;
+  readonly model?: string;
+  readonly effort?: string;
+  /** A subagent carries it out, and the conversation hears the report. */
+  readonly isDelegated?: boolean;
+  /** Approvals, limits and hooks that hold for this one message. */
+  readonly setUp?: SetUp;
+  readonly diagnostics?: readonly Diagnostic[];
 }
 
 /** A prompt that the user starts by name, as `/name`. */
@@ -21,10 +64,23 @@ export interface PromptCommand {
   readonly description?: string;
   readonly agent?: string;
   readonly model?: string;
+  readonly format?: string;
+  /** Its file. For a command that has one, `prepare` starts nothing, and may be called only to check it. */
+  readonly path?: string;
+  /** What its arguments are, such as `[issue]`. */
+  readonly hint?: string;
+  /** A model may load it as a skill. */
+  readonly forModel?: boolean;
+  /** Only a model may use it. */
+  readonly hidden?: boolean;
   text(): Promise<string>;
+  /** Throws a `TroupeError` when it cannot be used. Omitted: the argument follows `text`. */
+  prepare?(argument: string, run?: Run): Promise<Invocation>;
 }
 
 export interface PromptCommandSource {
+  /** Its commands may be `forModel`, so the runs that this format binds read them as they start. */
+  readonly offersSkillsTo?: string;
   load(): Promise<{ readonly commands: readonly PromptCommand[]; readonly diagnostics: readonly Diagnostic[] }>;
 }
 

@@ -10,7 +10,15 @@ export type Subject =
    * The whole of each value, where `*` also crosses `/`: a parsed command, an address, an agent's name, an MCP
    * tool as the agent spells it, or a path, both absolute and from `base`. A final ` *` also fits the bare command.
    */
-  | { readonly type: 'wildcard'; readonly pattern: string; readonly base?: string }
+  | {
+      readonly type: 'wildcard';
+      readonly pattern: string;
+      readonly base?: string;
+      /** How the rule's own format names an MCP tool, for a rule that may bind an agent of another. */
+      readonly mcpName?: string;
+    }
+  /** The whole of a parsed command or an address, as a regular expression. */
+  | { readonly type: 'regex'; readonly pattern: string }
   /** A path, as a line of a `.gitignore` in `base` would match it. */
   | { readonly type: 'gitignore'; readonly pattern: string; readonly base: string }
   /** A path outside the workspace, and with `pattern` only one whose absolute form fits that wildcard. */
@@ -50,6 +58,8 @@ export interface ModeSetting {
   readonly mode: PermissionMode;
   /** Without this, the setting holds only where it is stricter than the mode that the agent would inherit. */
   readonly mayLoosen?: boolean;
+  /** It only says how a run starts, so any mode that the user chooses beats it. */
+  readonly isDefault?: boolean;
   /** Narrows `auto`: edits in the workspace go ahead, and all else asks. */
   readonly editsOnly?: boolean;
   /** Whatever would ask is refused. */

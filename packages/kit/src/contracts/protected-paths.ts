@@ -8,8 +8,9 @@ import { defineSlot } from '@troupejs/core';
 export const PROTECTED_NAMES: readonly string[] = [
   '.git', '.gitconfig', '.husky', '.config',
   '.claude', '.claude.json', '.mcp.json', '.firebender', 'firebender.json', '.fx', '.fx.json',
-  '.opencode', 'opencode.json', 'opencode.jsonc', '.codex', '.gemini', '.cursor', '.copilot', '.agents',
-  '.github/agents', '.github/chatmodes', '.vscode/mcp.json', '.troupe', '.trouperc', '.trouperc.*', 'troupe.config.*',
+  '.opencode', 'opencode.json', 'opencode.jsonc', '.codex', '.gemini', '.cursor', '.copilot', '.kiro', '.agents',
+  '.github/agents', '.github/chatmodes', '.github/hooks', '.github/prompts', '.cursorignore', '.geminiignore',
+  '.vscode/mcp.json', '.troupe', '.trouperc', '.trouperc.*', 'troupe.config.*',
   '.profile', '.bashrc', '.bash_profile', '.bash_login', '.zshrc', '.zshenv', '.zprofile', '.zlogin', '.envrc',
 ];
 

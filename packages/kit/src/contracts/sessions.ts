@@ -20,6 +20,8 @@ export interface OpenedConversation {
 export interface SessionStore {
   /** Those of this folder, newest first. */
   list(): Promise<readonly SessionSummary[]>;
+  /** The file that a top-level conversation is saved in. */
+  pathOf?(conversation: string): string;
   resume(options: RunOptions, provide: readonly Provision[]): Promise<OpenedConversation>;
 }
 

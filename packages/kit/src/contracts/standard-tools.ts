@@ -82,7 +82,7 @@ export interface StandardTools {
   todo_read: Record<string, never>;
   ask_user: { questions: readonly Question[] };
   plan: { plan: string };
-  skill: { name: string; resource?: string };
+  skill: { name: string; resource?: string; args?: string };
   /** A `name` that exists continues that child. `instructions` join a new child's prompt. */
   delegate: {
     prompt: string;

@@ -1,12 +1,13 @@
 import { defineSlot, type Environment, type Runtime, type Services } from '@troupejs/core';
 import { displayPath } from '../files/index.ts';
 import { revealed } from '../text/index.ts';
-import { promptCommandSourceSlot } from './format-services.ts';
-import { mcpCatalogueSlot } from './mcp.ts';
+import { readEverything } from './survey.ts';
 
 /** Something in a project that would run code, loosen approval, move a key or reach outside the project. */
 export interface TrustRequest {
   readonly path: string;
+  /** The dotted key in that file, where it is about one. */
+  readonly key?: string;
   /** All that the user is approving, in one line: `start the MCP server "db": npx db-server`. Never a secret. */
   readonly summary: string;
   /** Whatever else the approval is tied to. When the summary or this changes, it must be approved again. */
@@ -41,8 +42,7 @@ export function isTrusted(services: Services, request: TrustRequest): boolean {
  * Without `foresee`, it leaves out what no file asks for and only some run might, such as a language server.
  */
 export async function surveyTrust(runtime: Runtime, { foresee = true } = {}): Promise<readonly TrustRequest[]> {
-  const sources = [runtime.agents, ...runtime.all(mcpCatalogueSlot), ...runtime.all(promptCommandSourceSlot)];
-  await Promise.all(sources.map((source) => source.load()));
+  await readEverything(runtime);
   const foreseen = foresee ? runtime.all(trustSourceSlot).flatMap((source) => source.requests()) : [];
   for (const request of foreseen) isTrusted(runtime, request);
   return runtime.find(trustSlot)?.held() ?? [];

@@ -33,6 +33,8 @@ let json: Promise<typeof import('../jsonc/index.ts')> | undefined;
  */
 export class FormatReader {
   readonly environment: Environment;
+  /** The kind of each file that `noteUse` was told of. */
+  readonly used = new Map<string, string>();
   private readonly logs: Diagnostic[][] = [];
   private readonly trustedOutside: string[] = [];
 
@@ -46,8 +48,15 @@ export class FormatReader {
   }
 
   /** Whether something may go ahead that, in a project, needs the user's approval. See `TrustRequest`. */
-  trusts({ path, scope }: Place, summary: string, content?: unknown): boolean {
-    return scope !== 'project' || isTrusted(this.services, { path, summary, content });
+  trusts(where: Place | Field, summary: string, content?: unknown): boolean {
+    const { path, scope } = 'place' in where ? where.place : where;
+    const key = 'place' in where && where.trail.length > 0 ? { key: where.trail.join('.') } : {};
+    return scope !== 'project' || isTrusted(this.services, { path, ...key, summary, content });
+  }
+
+  /** Accounts for a file that takes effect, though it is no agent, command, rule or settings file. */
+  noteUse(path: string, kind: string): void {
+    this.used.set(path, kind);
   }
 
   /** The working folder and those above it in the project, nearest first. The home folder is never the project's. */
@@ -136,7 +145,11 @@ export class FormatReader {
     return this.field(place, data, [{ severity: 'error', code: 'invalid-json', line: problem.line, message }]);
   }
 
-  /** A file in another language, such as TOML. `parse` is called only when there is one, and may load its parser. */
+  toml(place: Place): Promise<Field | undefined> {
+    return this.document(place, async (text) => (await import('./toml.ts')).parseToml(text));
+  }
+
+  /** A file in another language. `parse` is called only when there is one, and may load its parser. */
   async document(place: Place, parse: (text: string) => Promise<ParsedDocument>): Promise<Field | undefined> {
     const text = this.tryText(place);
     if (typeof text !== 'string') return text && this.refused(place, text);
@@ -168,7 +181,8 @@ export class FormatReader {
     return new Field(place, node, { diagnostics, ignored: [], failure });
   }
 
-  private tryText(place: Place, maxBytes?: number): string | UnreadableFile | undefined {
+  /** `text`, but what it would throw is returned. */
+  tryText(place: Place, maxBytes?: number): string | UnreadableFile | undefined {
     try {
       return this.text(place, maxBytes);
     } catch (error) {

@@ -42,7 +42,7 @@ export function readServer(reader: FormatReader, field: Field, syntax: ServerSyn
   const isOn = entry.get('enabled').strict(types.flag) !== false && entry.get('disabled').strict(types.flag) !== true;
   const server = { name, origin, transport: written };
   if (!(syntax.enabled ?? isOn) || entry.failure !== undefined) return { ...server, off: 'disabled' };
-  if (!reader.trusts(entry.place, summarize(name, written), entry.value)) return { ...server, off: 'untrusted' };
+  if (!reader.trusts(entry, summarize(name, written), entry.value)) return { ...server, off: 'untrusted' };
   const transport = expandTransport(written, (text) => syntax.expand?.(text, entry) ?? text);
   return { ...server, transport, off: entry.failure === undefined ? undefined : 'disabled' };
 }

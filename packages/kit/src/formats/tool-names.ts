@@ -1,4 +1,13 @@
-import { slots, type Capability, type Origin, type Services, type ToolRule } from '@troupejs/core';
+import {
+  resolveTools,
+  slots,
+  type AgentDefinition,
+  type Capability,
+  type Origin,
+  type Services,
+  type ToolRule,
+  type ToolSelection,
+} from '@troupejs/core';
 import type { PermissionRule } from '../contracts/permissions.ts';
 import { STANDARD_TOOLS, type StandardTool } from '../contracts/standard-tools.ts';
 import { didYouMean } from '../text/closest.ts';
@@ -77,6 +86,16 @@ export function grant(tools: readonly string[], origin?: Origin): ToolRule[] {
 
 export function revoke(tools: readonly string[], origin?: Origin): ToolRule[] {
   return tools.map((name) => ({ grant: false, name, origin }));
+}
+
+/** For a set-up: rules that revoke each installed tool that a selection does not grant. */
+export function revokeOthers(tools: ToolSelection, services: Services, origin?: Origin): ToolRule[] {
+  const installed = services.all(slots.tool);
+  const granted = resolveTools({ tools } as AgentDefinition, installed).map(({ name }) => name);
+  return revoke(
+    installed.map(({ name }) => name).filter((name) => !granted.includes(name)),
+    origin,
+  );
 }
 
 const USUAL_TOOLS: readonly (readonly [Capability, readonly StandardTool[]])[] = [

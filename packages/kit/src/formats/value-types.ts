@@ -38,6 +38,11 @@ export const number: ValueType<number> = {
   },
 };
 
+export const positive: ValueType<number> = {
+  expected: 'a number above 0',
+  read: (value) => ((number.read(value) ?? 0) > 0 ? number.read(value) : undefined),
+};
+
 export const count: ValueType<number> = {
   expected: 'a whole number above 0',
   read(value) {

@@ -60,6 +60,15 @@ export function alias<Tool extends StandardTool>(
       const input = { ...options.defaults, ...Object.fromEntries(renamed) } as StandardTools[Tool];
       return { tool, input: options.adjust?.(input, given) ?? input };
     },
+    express(_, input) {
+      const canonical = input as Readonly<Record<string, unknown>>;
+      const renamed = specs.flatMap(({ native, to = '', values }) => {
+        const value = canonical[to];
+        if (value === undefined) return [];
+        return [[native, values ? Object.keys(values).find((each) => values[each] === value) : value]];
+      });
+      return Object.fromEntries(renamed);
+    },
   };
 }
 

@@ -1,5 +1,6 @@
 import type { AgentDefinition, Tool, ToolRule, ToolSelection } from '@troupejs/core';
 import type { PermissionLayer } from '../contracts/index.ts';
+import { bind } from './bind.ts';
 import { capabilitiesWith } from './powers.ts';
 import { namesAgent } from './rules.ts';
 
@@ -25,7 +26,8 @@ export function copyOf({ agent }: Parent): AgentDefinition {
 }
 
 /** The definition that a child runs with: its own, within whatever its parent passes down. */
-export function asChildOf(parent: Parent, child: AgentDefinition): AgentDefinition {
+export function asChildOf(parent: Parent, own: AgentDefinition): AgentDefinition {
+  const child = bind(own, parent.agent.boundBy ?? []);
   const { capsChildren } = parent.agent.delegation ?? {};
   const isCapped = capsChildren === 'always' || (capsChildren === 'as-child' && parent.depth > 0);
   const isReadOnly = passesReadOnly(parent, child);

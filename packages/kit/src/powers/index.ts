@@ -1,7 +1,10 @@
+export { bind, describeHook, isGuard } from './bind.ts';
+export { requireUnblocked } from './blocked.ts';
 export { asChildOf, copyOf, type Parent } from './child.ts';
+export { withDefaults } from './defaults.ts';
 export { callableBy, delegatesOf } from './delegates.ts';
 export { mcpToolsBeyond, type McpGain } from './mcp-gains.ts';
-export { mcpNameOf, plainMcpName } from './mcp-names.ts';
+export { mcpNameOf, plainMcpName, spellMcpName } from './mcp-names.ts';
 export { isIncluded, McpReach, type McpName, type McpServerFilter } from './mcp-reach.ts';
 export { asItRuns, capabilitiesWith, modeOf, powersOf, type Powers } from './powers.ts';
 export { decidingRules, isAbout, isBlanket, namesAgent } from './rules.ts';

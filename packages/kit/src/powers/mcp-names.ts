@@ -6,8 +6,14 @@ export const ANY_NAME = '\u{fffd}';
 
 /** An MCP tool's name as the agent's format would write it. With no tool, what all of that server's names start with. */
 export function mcpNameOf(agent: AgentDefinition, services: Services, server: string, tool = ''): string {
-  const template = vocabularyOf(agent, services)?.mcpName ?? 'mcp__{server}__{tool}';
-  return template.replace(/\{(server|tool)\}/g, (_, part) => (part === 'server' ? server : tool));
+  return spellMcpName(vocabularyOf(agent, services)?.mcpName, server, tool);
+}
+
+/** `template` is a vocabulary's `mcpName`. */
+export function spellMcpName(template: string | undefined, server: string, tool: string): string {
+  return (template ?? 'mcp__{server}__{tool}').replace(/\{(server|tool)\}/g, (_, part) =>
+    part === 'server' ? server : tool,
+  );
 }
 
 /** Formats replace unusual characters with `_`, and a rule may spell a name either way. */

@@ -10,6 +10,10 @@ export function admitProjectConfig(project: Config, user: Config, allows: Allows
   const userLimits = { ...DEFAULT_LIMITS, ...user.limits };
   return {
     agent: project.agent,
+    adopt:
+      project.adopt && allows(`adopt only the set-up of: ${project.adopt.join(', ') || 'no format'}`)
+        ? project.adopt
+        : undefined,
     model: project.model,
     // A project may switch it off, and cannot undo the user's doing so.
     modelFallback: user.modelFallback === false ? undefined : project.modelFallback,

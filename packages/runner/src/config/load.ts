@@ -42,6 +42,8 @@ export function mergeSettings(files: readonly ConfigFile[]): Settings {
     ]);
     return {
       agent: config.agent ?? below.agent,
+      // A project can narrow the list, and never bring back a format that the user left out.
+      adopt: config.adopt?.filter((format) => below.adopt?.includes(format) ?? true) ?? below.adopt,
       model: config.model ?? below.model,
       models: { ...below.models, ...config.models },
       modelFallback: config.modelFallback ?? below.modelFallback,

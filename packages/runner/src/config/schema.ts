@@ -58,6 +58,7 @@ export const configSchema = z.strictObject({
     'Plugins by package name or path: a list, or a map to their options. false switches one off.',
   ),
   agent: field(name, 'The agent to run when none is named.'),
+  adopt: field(z.array(name), 'The formats whose set-up the default agent adopts. The default is all of them.'),
   model: field(name, 'The default model, as PROVIDER/ID.'),
   models: field(z.record(z.string(), name), 'The alias table. A key may hold wildcards.'),
   modelFallback: field(z.boolean(), 'false makes it an error when the model that an agent names cannot be served.'),

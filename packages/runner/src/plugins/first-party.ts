@@ -1,6 +1,7 @@
 import agentCommands from '@troupejs/agent-commands';
 import auth from '@troupejs/auth';
 import chat from '@troupejs/chat';
+import commands from '@troupejs/commands';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
 import { models } from '@troupejs/kit/models';
@@ -38,7 +39,7 @@ export const BUILT_IN: readonly Plugin[] = [
 ];
 
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
-export const BROUGHT: readonly Plugin[] = [masking];
+export const BROUGHT: readonly Plugin[] = [commands, masking];
 
 /** Where each first-party format keeps a project's agents. */
 export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
@@ -50,6 +51,7 @@ export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
   gemini: ['.gemini/agents'],
   copilot: ['.github/agents', '.github/chatmodes'],
   cursor: ['.cursor/agents'],
+  kiro: ['.kiro/agents'],
 };
 
 /** Loaded when they are installed beside the runner. With no configuration, the first provider with a key is used. */

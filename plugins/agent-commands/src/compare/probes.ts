@@ -58,6 +58,7 @@ function patternOf(subject: Subject, can: Capability, { projectRoot, home }: Env
   if (subject.type === 'host') return `https://${subject.pattern}/`;
   if (subject.type === 'outside' && subject.pattern === undefined) return OUTSIDE;
   const pattern = subject.pattern ?? '';
+  if (subject.type === 'regex') return pattern.replace(/\.[*+]/g, '*').replace(/^\^|\$$|\\(?=\W)/g, '');
   if (can !== 'read' && can !== 'write') return pattern;
   const base = (subject.type !== 'outside' && subject.base) || projectRoot;
   const path =

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { matchesWildcard, type Effect } from '@troupejs/core';
-import type { PermissionLayer } from '@troupejs/kit/contracts';
+import { isInWorkspace, type PermissionLayer } from '@troupejs/kit/contracts';
 import { isInside, realPathOf, troupeFolder } from '@troupejs/kit/files';
 import { placeInState } from '../protected.ts';
 import { decidingRule } from '../rules.ts';
@@ -44,7 +44,7 @@ export class Sight {
     const realPath = await realPathOf(path);
     const state = await placeInState(realPath, run);
     if (state) return state === 'output';
-    if (!isInside(run.cwd, realPath) || ++this.visited > MOST_FILES) return false;
+    if (!isInWorkspace(run, realPath) || ++this.visited > MOST_FILES) return false;
     const effect: Effect = { type: 'read', path, realPath };
     const asRead = { run, call: { ...call, tool: { ...call.tool, name: 'read' }, input: { path } } };
     return [

@@ -1,0 +1,2 @@
+export { hookFields, readHooks, type HookSyntax } from './read.ts';
+export { fitsNames, fitsPattern, subjectOf, transcriptOf, usualAnswer, usualInput } from './usual.ts';
