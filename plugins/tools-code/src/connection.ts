@@ -79,7 +79,7 @@ export class Connection {
     this.capabilities = (await this.request<lsp.InitializeResult>('initialize', parameters, signal)).capabilities;
     this.notify('initialized', {});
     // Some servers analyse nothing until they have been sent settings.
-    this.notify('workspace/didChangeConfiguration', { settings: {} });
+    this.notify('workspace/didChangeConfiguration', { settings: this.server.settings ?? {} });
   }
 
   async request<Result>(method: string, parameters: object, signal: AbortSignal): Promise<Result> {

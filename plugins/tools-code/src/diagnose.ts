@@ -19,7 +19,12 @@ interface TsserverDiagnostic {
 }
 
 /** A file's problems as it is now. Asking is surer than waiting to be told, so that comes first. */
-export async function diagnose(session: Session, path: string, signal: AbortSignal): Promise<Problem[]> {
+export async function diagnose(
+  session: Session,
+  path: string,
+  signal: AbortSignal,
+  silenceMs = SILENCE_MS,
+): Promise<Problem[]> {
   const { connection } = session;
   const { diagnosticProvider, executeCommandProvider } = connection.capabilities;
   const since = performance.now();
@@ -47,11 +52,13 @@ export async function diagnose(session: Session, path: string, signal: AbortSign
   await connection.until(() => {
     const last = connection.published.get(path);
     const isFresh = last !== undefined && last.at > since && (last.version ?? version) === version;
-    return !connection.isBusy && performance.now() > (isFresh ? last.at + SETTLE_MS : since + SILENCE_MS);
+    return !connection.isBusy && performance.now() > (isFresh ? last.at + SETTLE_MS : since + silenceMs);
   }, signal);
   const last = connection.published.get(path);
   if (last) return last.diagnostics.flatMap(fromProtocol);
-  throw new Error('The language server said nothing about this file in 10 s, so it may or may not have problems.');
+  throw new Error(
+    `The language server said nothing about this file in ${silenceMs / 1000} s, so it may or may not have problems.`,
+  );
 }
 
 function fromTsserver({ start, category, text }: TsserverDiagnostic): Problem {

@@ -26,13 +26,3 @@ export const PRESETS: Readonly<Record<string, ServerSettings>> = {
   kotlin: { command: ['kotlin-language-server'], languages: { '.kt': 'kotlin', '.kts': 'kotlin' } },
   java: { command: ['jdtls'], languages: { '.java': 'java' } },
 };
-
-/** `compiler` is a `tsserver.js`. Without one, the server would load the project's own. */
-export function typescriptInitialization(compiler: string | undefined): Record<string, unknown> {
-  return {
-    // It would otherwise download type packages.
-    disableAutomaticTypingAcquisition: true,
-    // A syntax server answers from one file alone while the project loads.
-    tsserver: { path: compiler, useSyntaxServer: 'never' },
-  };
-}

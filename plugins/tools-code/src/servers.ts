@@ -1,10 +1,11 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { extname } from 'node:path';
 import type { Environment, Services } from '@troupejs/core';
 import { isTrusted, type TrustRequest } from '@troupejs/kit/contracts';
-import { findProgram, foldersUpToRoot, isProjects, resolvePath } from '@troupejs/kit/files';
+import { findProgram, resolvePath } from '@troupejs/kit/files';
 import { objectSchema } from '@troupejs/kit/tools';
-import { PRESETS, typescriptInitialization, type ServerSettings } from './presets.ts';
+import { PRESETS, type ServerSettings } from './presets.ts';
+import { findTypescriptServer, TYPESCRIPT_SETTINGS, typescriptInitialization } from './typescript.ts';
 
 export interface CodeOptions {
   /** By name: a new server, changes to a preset, or `false` to switch one off. */
@@ -14,6 +15,8 @@ export interface CodeOptions {
 export interface Server extends ServerSettings {
   readonly name: string;
   readonly program: string;
+  /** Sent once it has started, in place of whatever its initialization set. */
+  readonly settings?: Readonly<Record<string, unknown>>;
   /** Absent only for a server that is known to run nothing of the project's. */
   readonly trust?: TrustRequest;
 }
@@ -50,22 +53,35 @@ function knownServers({ servers = {} }: CodeOptions): (ServerSettings & { name: 
 
 export function installedServers(options: CodeOptions, environment: Environment): Server[] {
   const { projectRoot, home } = environment;
-  return knownServers(options).flatMap((settings): Server | [] => {
-    const [name = ''] = settings.command;
-    const program = name.includes('/') ? resolvePath(name, projectRoot, home) : findProgram(name, environment);
-    if (program === undefined || !existsSync(program)) return [];
-    const summary = `start the ${settings.name} language server, which may run the project's code: ${settings.command.join(' ')}`;
-    const server = { ...settings, program, trust: { path: projectRoot, summary } };
-    if (settings.name !== 'typescript' || settings.initialization) return server;
-    const compiler = options.servers?.typescript ? undefined : compilerBeside(program, environment);
-    return { ...server, initialization: typescriptInitialization(compiler), ...(compiler && { trust: undefined }) };
+  const trustFor = (name: string, command: readonly string[]): TrustRequest => ({
+    path: projectRoot,
+    summary: `start the ${name} language server, which may run the project's code: ${command.join(' ')}`,
   });
-}
-
-function compilerBeside(program: string, environment: Environment): string | undefined {
-  return foldersUpToRoot({ cwd: dirname(realpathSync(program)), projectRoot: '/' })
-    .map((folder) => join(folder, 'node_modules/typescript/lib/tsserver.js'))
-    .find((path) => existsSync(path) && !isProjects(realpathSync(path), environment));
+  return knownServers(options).flatMap((settings): Server | [] => {
+    const { name, command } = settings;
+    if (name === 'typescript' && !options.servers?.typescript) {
+      const found = findTypescriptServer(environment);
+      return found
+        ? {
+            ...settings,
+            ...found,
+            settings: TYPESCRIPT_SETTINGS,
+            trust: found.isHarmless ? undefined : trustFor(name, found.command),
+          }
+        : [];
+    }
+    const [file = ''] = command;
+    const program = file.includes('/') ? resolvePath(file, projectRoot, home) : findProgram(file, environment);
+    if (program === undefined || !existsSync(program)) return [];
+    const initialization = settings.initialization ?? (name === 'typescript' ? typescriptInitialization() : undefined);
+    return {
+      ...settings,
+      program,
+      initialization,
+      trust: trustFor(name, command),
+      ...(name === 'typescript' && { settings: TYPESCRIPT_SETTINGS }),
+    };
+  });
 }
 
 /** The server for a file. Throws, with the next step, when there is none that may be started. */

@@ -3,10 +3,10 @@ import { extname } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Run } from '@troupejs/core';
 import { isInside, readTextFile } from '@troupejs/kit/files';
-import { perConversation } from '@troupejs/kit/tools';
 import { FileChangeType } from 'vscode-languageserver-protocol/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Connection } from './connection.ts';
+import { poolOf } from './pool.ts';
 import type { Server } from './servers.ts';
 import { writtenIn } from './written-files.ts';
 
@@ -76,17 +76,9 @@ export class Session {
   }
 }
 
-const poolOf = perConversation((conversation) => {
-  const pool = { sessions: new Map<string, Session>(), queues: new Map<string, Promise<unknown>>() };
-  conversation.onClose(async () => {
-    await Promise.all([...pool.sessions.values()].map(({ connection }) => connection.end()));
-  });
-  return pool;
-});
-
-/** Lends the work a server that is up to date. A tree of agents shares one for each workspace, and takes turns. */
+/** Lends the work a server that is up to date. Agents that share one take turns. */
 export function withSession<T>(server: Server, run: Run, work: (session: Session) => Promise<T>): Promise<T> {
-  const { sessions, queues } = poolOf(run.cwd === run.root.cwd ? run.root.conversation : run.conversation);
+  const { sessions, queues } = poolOf(run);
   const key = `${server.name}:${run.cwd}`;
   const result = Promise.resolve(queues.get(key)).then(async () => {
     run.signal.throwIfAborted();

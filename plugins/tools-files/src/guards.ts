@@ -1,8 +1,8 @@
 import { phases, type Middleware } from '@troupejs/core';
 import { userSlot } from '@troupejs/kit/contracts';
 import { settleKilledEdits, unlessStale } from '@troupejs/kit/edits';
+import { mayRead } from '@troupejs/kit/tools';
 import type { LimitFunction } from 'p-limit';
-import { mayRead } from './may-read.ts';
 import { readingTools } from './reading-tools.ts';
 import { writingTools } from './writing-tools.ts';
 

@@ -3,8 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Run } from '@troupejs/core';
 import { revealed } from '@troupejs/kit/text';
-import { shownPath } from '@troupejs/kit/tools';
-import { mayRead } from './may-read.ts';
+import { mayRead, shownPath } from '@troupejs/kit/tools';
 import { asItLooks } from './nearest.ts';
 
 /** A sentence that points to the file whose name differs only in case, accents' spelling, quotes or spaces. */

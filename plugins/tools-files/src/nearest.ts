@@ -1,8 +1,8 @@
 import type { Run } from '@troupejs/core';
 import { SECRET_MASK } from '@troupejs/kit/contracts';
 import { revealed } from '@troupejs/kit/text';
+import { mayRead } from '@troupejs/kit/tools';
 import { decoded } from './byte-text.ts';
-import { mayRead } from './may-read.ts';
 
 const MOST_LINES_SHOWN = 12;
 const LONGEST_LINE = 300;

@@ -9,6 +9,7 @@ export interface Edits {
 }
 
 export const editsSlot = defineSlot<Edits>('edits');
+const fallbackSlot = defineSlot<Edits>('editsFallback');
 
 export function createEdits(): Edits {
   // One queue for every agent. A write takes milliseconds, and with one lock none can deadlock.
@@ -35,5 +36,5 @@ export function commitEdits(context: ToolContext, plan: EditPlan): Promise<ToolR
 
 /** Where no plugin fills the slot, each tree of agents gets a service of its own. */
 function editsOf({ services, root }: Run): Edits {
-  return services.find(editsSlot) ?? root.conversation.state(editsSlot, createEdits);
+  return services.find(editsSlot) ?? root.conversation.state(fallbackSlot, createEdits);
 }

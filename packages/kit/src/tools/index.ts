@@ -6,3 +6,4 @@ export { withinTime } from './within-time.ts';
 export { probe } from './probe.ts';
 export { isNews, warnOnce } from './warn-once.ts';
 export { isObject, withoutOldFlags } from './schemas.ts';
+export { mayRead } from './may-read.ts';

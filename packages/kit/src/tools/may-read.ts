@@ -1,5 +1,5 @@
 import type { Run } from '@troupejs/core';
-import { reads } from '@troupejs/kit/tools';
+import { reads } from './path-effects.ts';
 
 /** Whether the agent could read a file without anybody being asked. */
 export async function mayRead(run: Run, path: string): Promise<boolean> {
