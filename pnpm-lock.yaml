@@ -436,6 +436,9 @@ importers:
       '@troupejs/context':
         specifier: workspace:^
         version: link:../../plugins/context
+      '@troupejs/doctor':
+        specifier: workspace:^
+        version: link:../../plugins/doctor
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../kit
@@ -594,6 +597,16 @@ importers:
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/doctor:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*

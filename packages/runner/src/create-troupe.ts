@@ -6,6 +6,7 @@ import type { Environment, Plugin, PluginUse, Runtime } from '@troupejs/core';
 import {
   commandSlot,
   configurationSlot,
+  inventorySlot,
   projectOpenerSlot,
   protectedPathsSlot,
   runtimeFactorySlot,
@@ -13,7 +14,7 @@ import {
 } from '@troupejs/kit/contracts';
 import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
 import { adoption } from './adopt.ts';
-import { loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
+import { inventoryOf, loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
 import { requireEnforcers } from './enforcers.ts';
 import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
@@ -89,6 +90,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       }));
       host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
+      host.add(inventorySlot, () => inventoryOf(files));
       host.add(slots.loader, defaultLoader);
       host.add(slots.refiner, ({ environment }) => adoption(environment.settings));
       host.add(slots.middleware, () => requireEnforcers);

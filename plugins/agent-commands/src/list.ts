@@ -33,8 +33,10 @@ export async function list(context: CommandContext): Promise<number> {
   const formats = [...new Set(agents.map(({ format }) => format))];
   const groups = formats.map((format, index) => {
     const members = agents.filter((agent) => agent.format === format);
+    const ownFirst = members.toSorted((a, b) => Number(a.scope === 'builtin') - Number(b.scope === 'builtin'));
+    const lines = ownFirst.flatMap((agent) => linesOf(agent, paint));
     // The first loader is the runner's own, whose default agent heads the list.
-    return index === 0 ? members.flatMap((agent) => linesOf(agent, paint)) : groupOf(format, members, paint);
+    return index === 0 ? lines : [paint('bold', `# ${format}`), ...lines];
   });
   print.styled(groups.map((lines) => lines.join('\n')).join('\n\n'));
   if (diagnostics.length > 0)
@@ -59,16 +61,6 @@ function describe({ status, agent }: CatalogEntry, runtime: Runtime): Listed {
     tools: offered.map(({ name }) => name),
     can,
   };
-}
-
-function groupOf(format: string, members: readonly Listed[], paint: Paint): string[] {
-  const builtins = members.filter(({ scope }) => scope === 'builtin');
-  const names = builtins.map(({ name, status }) => (status === 'loaded' ? name : `${name} [${status}]`));
-  return [
-    paint('bold', `# ${format}`),
-    ...members.filter(({ scope }) => scope !== 'builtin').flatMap((agent) => linesOf(agent, paint)),
-    ...(names.length > 0 ? [paint('dim', `built in: ${oneLine(names.join(', '), Infinity)}`)] : []),
-  ];
 }
 
 function linesOf({ name, mode, status, reason, tools, path, scope, dialect }: Listed, paint: Paint): string[] {

@@ -1,5 +1,5 @@
 import { API_VERSION, type Plugin } from '@troupejs/core';
-import { sandboxSlot, type Sandbox } from '@troupejs/kit/contracts';
+import { checkupSlot, sandboxSlot, wantsSandbox, type Sandbox } from '@troupejs/kit/contracts';
 import { optionsSchema, type SandboxOptions } from './options.ts';
 
 export default {
@@ -12,5 +12,13 @@ export default {
       isAvailable: async (run) => (await import('./trial.ts')).isAvailable(run, options),
     };
     host.add(sandboxSlot, () => sandbox);
+    host.add(checkupSlot, ({ environment }) => ({
+      name: 'sandbox',
+      async describe(run) {
+        if (!wantsSandbox(run)) return 'off';
+        if (process.platform !== 'linux') return 'on';
+        return `on, with ${(await import('./manager.ts')).linuxPrograms(environment).bwrapPath}`;
+      },
+    }));
   },
 } satisfies Plugin<SandboxOptions>;

@@ -32,7 +32,7 @@ export async function acquireManager(options: SandboxOptions, environment: Envir
   };
 }
 
-function linuxPrograms(environment: Environment): Pick<SandboxRuntimeConfig, 'bwrapPath' | 'socatPath'> {
+export function linuxPrograms(environment: Environment): Pick<SandboxRuntimeConfig, 'bwrapPath' | 'socatPath'> {
   const [bwrapPath, socatPath] = [findProgram('bwrap', environment), findProgram('socat', environment)];
   if (bwrapPath && socatPath) return { bwrapPath, socatPath };
   throw new Error('It needs bubblewrap and socat. Install them, for example with "apt install bubblewrap socat".');

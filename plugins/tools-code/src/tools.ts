@@ -4,6 +4,8 @@ import { objectSchema, reads } from '@troupejs/kit/tools';
 import { descriptions } from './descriptions.ts';
 import { installedServers, type CodeOptions } from './servers.ts';
 
+const NO_SERVER = 'It needs a language server, and none is installed. Install one, such as typescript-language-server.';
+
 const path = { type: 'string' };
 const position = { path, line: { type: 'integer' }, symbol: { type: 'string' } };
 
@@ -19,6 +21,7 @@ export function codeTools(options: CodeOptions): Tool[] {
     parameters: objectSchema(name === 'diagnostics' ? { path } : position),
     can: ['read'],
     isAvailable,
+    whenUnavailable: NO_SERVER,
     touches: async (input, run) => [await reads(run, input.path)],
     run: async (input, context: ToolContext) => (await import('./questions.ts'))[name](input, context, options),
   });
@@ -29,6 +32,7 @@ export function codeTools(options: CodeOptions): Tool[] {
     parameters: objectSchema({ ...position, new_name: { type: 'string' } }),
     can: ['write'],
     isAvailable,
+    whenUnavailable: NO_SERVER,
     touches: async (input, run) => (await import('./rename.ts')).effectsOfRename(input, run, options),
     preview: async (input, run) => (await import('./rename.ts')).previewRename(input, run, options),
     run: async (input, context) => (await import('./rename.ts')).rename(input, context, options),

@@ -1,5 +1,5 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { standingFactsSlot } from '@troupejs/kit/contracts';
+import { checkupSlot, standingFactsSlot } from '@troupejs/kit/contracts';
 import { tools } from './tools.ts';
 
 export default {
@@ -7,6 +7,10 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     for (const tool of tools) host.add(slots.tool, () => tool);
+    host.add(checkupSlot, ({ environment }) => ({
+      name: 'shell',
+      describe: async () => (await import('./user-shell.ts')).chooseShell(environment).file,
+    }));
     host.add(standingFactsSlot, () => async (run) => (await import('./jobs.ts')).runningJobs(run));
   },
 } satisfies Plugin;

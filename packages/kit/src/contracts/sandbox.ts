@@ -16,7 +16,8 @@ export interface Sandbox {
 
 export const sandboxSlot = defineSlot<Sandbox>('sandbox');
 
-function wantsSandbox(run: Run): boolean {
+/** Whether the user has asked that every command be confined. */
+export function wantsSandbox(run: Run): boolean {
   return (
     run.root.request.permissions?.sandbox === true || run.services.environment.settings.permissions?.sandbox === true
   );

@@ -1,4 +1,4 @@
-import { defineSlot, type AgentDefinition, type Run, type ToolRule } from '@troupejs/core';
+import { defineSlot, type AgentDefinition, type Awaitable, type Run, type ToolRule } from '@troupejs/core';
 import { isInside } from '../files/index.ts';
 import type { Hook } from './hooks.ts';
 import type { PermissionLayer } from './permissions.ts';
@@ -48,6 +48,15 @@ export interface Inventory {
 
 export const inventorySlot = defineSlot<Inventory>('inventory');
 
+/** One thing that a run relies on, such as its shell, for `troupe doctor`. */
+export interface Checkup {
+  readonly name: string;
+  /** What the run would use, found without starting anything. It throws what would stop the run, with the next step. */
+  describe(run: Run): Awaitable<string>;
+}
+
+export const checkupSlot = defineSlot<Checkup>('checkup');
+
 /** The code of a diagnostic about something that has no effect here, and may have been a restriction. */
 export const IGNORED_RESTRICTION = 'ignored-restriction';
 
@@ -59,6 +68,11 @@ declare module '@troupejs/core' {
     readonly adopts?: boolean;
     /** Those of its own file. Unlike a set-up's, they do not pass to its descendants. */
     readonly hooks?: readonly Hook[];
+  }
+
+  interface Tool {
+    /** What the user would have to do when `isAvailable` withholds it, for a tool that an agent's author counts on. */
+    readonly whenUnavailable?: string;
   }
 
   interface LoadResult {

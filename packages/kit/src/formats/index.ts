@@ -7,6 +7,7 @@ export { warnOfIgnoredFiles, type Footprint } from './footprint.ts';
 export * from './format.ts';
 export * from './ignore-rules.ts';
 export * from './keyed-rules.ts';
+export * from './nested-instructions.ts';
 export * from './reader.ts';
 export * from './routes.ts';
 export * from './rules.ts';

@@ -1,2 +1,3 @@
 export { hookFields, readHooks, type HookSyntax } from './read.ts';
+export { hookScripts } from './scripts.ts';
 export { fitsNames, fitsPattern, subjectOf, transcriptOf, usualAnswer, usualInput } from './usual.ts';

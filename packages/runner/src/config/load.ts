@@ -1,5 +1,5 @@
 import type { Environment, Settings } from '@troupejs/core';
-import type { ProviderSettings, Trust } from '@troupejs/kit/contracts';
+import type { Inventory, ProviderSettings, Trust } from '@troupejs/kit/contracts';
 import { foldersUpToRoot, readTextFile, troupeFolder } from '@troupejs/kit/files';
 import { admitProjectConfig } from './admit.ts';
 import { findConfigFile, PROJECT_FILES, USER_FILES } from './find.ts';
@@ -29,6 +29,18 @@ export async function loadConfigFiles(place: Omit<Environment, 'settings'>, trus
 
 async function parse(path: string, text: string): Promise<Config> {
   return (await import('./read.ts')).parseConfig(path, text);
+}
+
+/** A file with an unknown key does not load, so every key that is left is honoured. */
+export function inventoryOf(files: readonly ConfigFile[]): Inventory {
+  const format = 'troupe';
+  const items = files.flatMap(({ path, config }) => {
+    const keys = Object.entries(config).flatMap(([key, value]) =>
+      value === undefined || key === '$schema' ? [] : key,
+    );
+    return keys.map((key) => ({ path, key, format, kind: 'setting', status: 'honoured' as const }));
+  });
+  return { format, list: async () => ({ files: [], items }) };
 }
 
 export function mergeSettings(files: readonly ConfigFile[]): Settings {

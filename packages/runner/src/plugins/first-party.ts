@@ -4,6 +4,7 @@ import chat from '@troupejs/chat';
 import commands from '@troupejs/commands';
 import context from '@troupejs/context';
 import type { Plugin } from '@troupejs/core';
+import doctor from '@troupejs/doctor';
 import { models } from '@troupejs/kit/models';
 import masking from '@troupejs/masking';
 import permissions from '@troupejs/permissions';
@@ -39,7 +40,7 @@ export const BUILT_IN: readonly Plugin[] = [
 ];
 
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
-export const BROUGHT: readonly Plugin[] = [commands, masking];
+export const BROUGHT: readonly Plugin[] = [commands, doctor, masking];
 
 /** Where each first-party format keeps a project's agents. */
 export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {

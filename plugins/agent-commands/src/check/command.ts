@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import type { Diagnostic, Runtime } from '@troupejs/core';
-import { mcpCatalogueSlot, printer, promptCommandSourceSlot, type CommandContext } from '@troupejs/kit/contracts';
+import { printer, readEverything, type CommandContext } from '@troupejs/kit/contracts';
 import { oneLine, painter, plural } from '@troupejs/kit/text';
 import { placeOf, withShortPath } from '../places.ts';
 import { looksReadOnly } from './read-only.ts';
@@ -29,19 +29,13 @@ export async function check(context: CommandContext): Promise<number> {
 }
 
 async function findProblems(runtime: Runtime): Promise<{ checked: number; diagnostics: Diagnostic[] }> {
-  const catalog = await runtime.agents.load();
-  const sources = [...runtime.all(mcpCatalogueSlot), ...runtime.all(promptCommandSourceSlot)];
-  const others = await Promise.all(sources.map((source) => source.load()));
+  const { catalog, diagnostics: found } = await readEverything(runtime);
   const written = catalog.entries.filter(({ agent }) => agent.source.scope !== 'builtin');
   const all = [
-    ...[catalog, ...others].flatMap((each) => each.diagnostics),
+    ...found,
     ...written.flatMap(({ status, agent }) => (status === 'loaded' ? looksReadOnly(agent, catalog, runtime) : [])),
   ];
-  // Several sources may read one file, and each reports what is wrong with it.
-  const distinct = new Map(all.map((each) => [JSON.stringify([each.path, each.line, each.message]), each]));
-  const diagnostics = [...distinct.values()].sort(
-    (a, b) => (a.path ?? '').localeCompare(b.path ?? '') || (a.line ?? 0) - (b.line ?? 0),
-  );
+  const diagnostics = all.sort((a, b) => (a.path ?? '').localeCompare(b.path ?? '') || (a.line ?? 0) - (b.line ?? 0));
   return { checked: written.length, diagnostics };
 }
 

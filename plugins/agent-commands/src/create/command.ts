@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { TroupeError } from '@troupejs/core';
 import { maskSecrets, printer, type CommandContext } from '@troupejs/kit/contracts';
 import { plainText } from '@troupejs/kit/text';
@@ -20,9 +21,10 @@ export async function create(context: CommandContext): Promise<number> {
     const created = await createAgent(given, terminalDialog(context, missing.length === 0), runtime);
     if (!created) return 130;
     const print = printer(context);
-    return flags.json
-      ? print.json(created)
-      : print.text(missing.length === 0 ? created.path : `Agent created: ${created.path}`);
+    if (flags.json) return print.json(created);
+    const isRelative = given.path !== undefined && !/^[/~]/.test(given.path);
+    const path = isRelative ? relative(runtime.environment.cwd, created.path) : created.path;
+    return print.text(missing.length === 0 ? path : `Agent created: ${path}`);
   } catch (error) {
     if (signal.aborted || !TroupeError.is(error) || !FAILURES.includes(error.code)) throw error;
     terminal.stderr.write(`error: ${plainText(maskSecrets(runtime, error.message))}\n`);

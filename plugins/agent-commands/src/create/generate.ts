@@ -1,4 +1,4 @@
-import { messageOf, TroupeError, type AgentDefinition, type RunRequest, type Runtime } from '@troupejs/core';
+import { atTop, messageOf, TroupeError, type AgentDefinition, type RunRequest, type Runtime } from '@troupejs/core';
 import { textOf, userMessage } from '@troupejs/kit/text';
 import { GENERATE_PROMPT } from './prompts.ts';
 
@@ -25,7 +25,8 @@ export async function askForJson<T>(
 ): Promise<T> {
   try {
     const messages = [userMessage(text)];
-    const reply = await runtime.inspect({ agent: AUTHOR, model }, (run) => {
+    const agent = { ...AUTHOR, model: await configuredModel(runtime) };
+    const reply = await runtime.inspect({ agent, model }, (run) => {
       const stop = (): void => run.stop('interrupted', 'It was interrupted.');
       signal?.throwIfAborted();
       signal?.addEventListener('abort', stop);
@@ -41,6 +42,12 @@ export async function askForJson<T>(
       cause,
     });
   }
+}
+
+/** The default agent has the one that the formats' settings name. */
+async function configuredModel(runtime: Runtime): Promise<string | undefined> {
+  const entry = (await runtime.agents.latest()).entries.find(({ agent }) => agent.id === 'troupe:default');
+  return entry?.status === 'loaded' ? atTop(entry.agent).model : undefined;
 }
 
 export function generateAgent(

@@ -4,26 +4,32 @@ import { inlineCode, oneLine, painter, revealed } from '@troupejs/kit/text';
 import { withScratch } from '../scratch.ts';
 import { differencesBetween, type Difference } from './differences.ts';
 import { checkOut } from './revision.ts';
+import { changedTexts, describeText } from './texts.ts';
 
 const MOST_NAMED = 4;
 
 export async function diff(context: CommandContext): Promise<number> {
   const { runtime, terminal, args, flags } = context;
   const [revision = ''] = args;
-  const changes = await withScratch(async (scratch) => {
+  const { changes, texts } = await withScratch(async (scratch) => {
     await checkOut(revision, runtime, scratch);
     // With an empty home and no variables the answer is the same for everyone, and no file can expand a secret into it.
     const preview = (projectRoot: string): Promise<Runtime> =>
       runtime.get(runtimeFactorySlot)({ projectRoot, env: { HOME: scratch.home }, trust: 'preview' });
     const sides = [await preview(scratch.project), await preview(runtime.environment.projectRoot)] as const;
-    return differencesBetween(...sides).finally(() => Promise.all(sides.map((side) => side.close())));
+    try {
+      return { changes: await differencesBetween(...sides), texts: await changedTexts(...sides) };
+    } finally {
+      await Promise.all(sides.map((side) => side.close()));
+    }
   });
 
   const widened = changes.some(({ direction }) => direction === 'wider');
   const verdict = `${widened ? 'Powers have widened' : 'Nothing has widened'} since ${oneLine(revision)}.`;
   const [wider, narrower] = [sentences(changes, 'wider'), sentences(changes, 'narrower')];
+  const changed = texts.map((text) => revealed(describeText(text)).replaceAll('\n', '\\n'));
   const print = printer(context);
-  if (flags.json || flags.output === 'json') print.json({ revision, widened, changes });
+  if (flags.json || flags.output === 'json') print.json({ revision, widened, changes, texts });
   else if (flags.output === 'markdown') {
     const section = (title: string, lines: string[]): string[] =>
       lines.length > 0 ? [`**${title}**`, lines.map((line) => `- ${inlineCode(line)}`).join('\n')] : [];
@@ -32,6 +38,7 @@ export async function diff(context: CommandContext): Promise<number> {
         `### ${widened ? 'Agent powers have widened' : 'No agent power has widened'}`,
         ...section('Wider', wider),
         ...section('Narrower', narrower),
+        ...section('To read', changed),
       ].join('\n\n'),
     );
   } else {
@@ -40,6 +47,7 @@ export async function diff(context: CommandContext): Promise<number> {
       [
         ...wider.map((line) => paint('red', `+ ${line}`)),
         ...narrower.map((line) => paint('green', `- ${line}`)),
+        ...changed.map((line) => paint('yellow', `~ ${line}`)),
         verdict,
       ].join('\n'),
     );

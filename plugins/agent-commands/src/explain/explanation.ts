@@ -100,12 +100,25 @@ async function explain(run: Run, catalog: Catalog, runtime: Runtime): Promise<Ex
       const origin = child.source.path === undefined ? { note: 'built in' } : child.source;
       return traced(`${child.id} (${childCan.join(', ') || 'no tools'})`, origin);
     }),
-    ignored: (agent.ignored ?? []).map((each) => traced(`${each.key}: ${each.note}`, { path: source.path, ...each })),
+    ignored: [
+      ...(agent.ignored ?? []).map((each) => traced(`${each.key}: ${each.note}`, { path: source.path, ...each })),
+      ...(await unavailableAmong(offered, run)).map((note) => traced(note, { note: 'this machine' })),
+    ],
     prompt: sections.map(({ text, source: from }) => ({
       text,
       source: from.startsWith('/') ? displayPath(from, environment) : from,
     })),
   };
+}
+
+/** The tools that the agent is granted and would not get, with one line for each cause. */
+async function unavailableAmong(offered: readonly OfferedTool[], run: Run): Promise<string[]> {
+  const byCause = new Map<string, Set<string>>();
+  for (const tool of offered.flatMap(({ tools }) => tools)) {
+    if (tool.whenUnavailable === undefined || (await tool.isAvailable?.(run)) !== false) continue;
+    byCause.set(tool.whenUnavailable, new Set(byCause.get(tool.whenUnavailable)).add(tool.name));
+  }
+  return [...byCause].map(([cause, names]) => `${[...names].join(', ')}: ${cause}`);
 }
 
 function describeServer({ name, only, except, includeTools, excludeTools, off }: ServerAccess): string {
