@@ -46,7 +46,15 @@ describe('output', () => {
       .trimEnd()
       .split('\n')
       .map((line) => JSON.parse(line));
-    expect(events.map(({ type }) => type)).toEqual(['run-start', 'message', 'delta', 'usage', 'message', 'run-end']);
+    expect(events.map(({ type }) => type)).toEqual([
+      'run-start',
+      'message',
+      'message',
+      'delta',
+      'usage',
+      'message',
+      'run-end',
+    ]);
     expect(events[1].message.content[0].text).toBe('Go.\n\nPiped.');
   });
 

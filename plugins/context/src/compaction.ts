@@ -1,11 +1,20 @@
 import { ModelError, phases, TroupeError } from '@troupejs/core';
 import type { Message, Middleware, ModelReply, ModelRequest, Run } from '@troupejs/core';
-import { textOf } from '@troupejs/kit/text';
+import { vocabularyOf } from '@troupejs/kit/powers';
+import { textOf, userMessage } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
+import { inView, without } from './view.ts';
 
 const COMPACT_AT = 0.8;
 /** Below this share of the window the history is not what fills it, and a summary would free nothing. */
 const WORTH_COMPACTING = 0.2;
+/** Clearing output must get it below this, or it would soon break the cache again. */
+const CLEARED_TO = 0.6;
+/** The latest results are kept up to this share of the window. */
+const RECENT = 0.15;
+const WORTH_CLEARING_CHARACTERS = 500;
+/** Asking these again would not give the same, or would cost the user. */
+const KEPT_TOOLS = new Set(['skill', 'delegate', 'ask_user', 'todo_write', 'todo_read']);
 /** On the low side, since code takes more tokens than prose. */
 const CHARACTERS_A_TOKEN = 3.5;
 const IMAGE_CHARACTERS = 6_000;
@@ -13,12 +22,6 @@ const ASSUMED_WINDOW = 32_000;
 
 /** The provider's own count of the last request and its reply, and how many messages that covered. */
 const lastCount = perConversation(() => ({ tokens: 0, messages: 0 }));
-
-/** The history keeps everything. A model sees it from the latest summary on. */
-function inView(messages: readonly Message[]): readonly Message[] {
-  const start = messages.findLastIndex((message) => message.role === 'user' && message.meta?.summary);
-  return start > 0 ? messages.slice(start) : messages;
-}
 
 function charactersOf(messages: readonly Message[]): number {
   const parts = messages.flatMap(({ content }) => [...content]);
@@ -32,14 +35,41 @@ function windowOf({ model }: Pick<Run, 'model'>): number | undefined {
   return model.provider.describe?.(model.id).contextWindow;
 }
 
-function isNearlyFull(request: ModelRequest, run: Run): boolean {
-  const window = windowOf(request) ?? Infinity;
+function tokensOf(request: ModelRequest, run: Run): number {
   const counted = lastCount(run.conversation);
   const uncounted = counted.tokens
     ? charactersOf(request.messages.slice(counted.messages))
     : charactersOf(request.messages) + request.system.length + JSON.stringify(request.tools).length;
-  if (counted.tokens + uncounted / CHARACTERS_A_TOKEN < window * COMPACT_AT) return false;
+  return counted.tokens + uncounted / CHARACTERS_A_TOKEN;
+}
+
+function isNearlyFull(request: ModelRequest, run: Run): boolean {
+  const window = windowOf(request) ?? Infinity;
+  if (tokensOf(request, run) < window * COMPACT_AT) return false;
   return charactersOf(request.messages) / CHARACTERS_A_TOKEN > window * WORTH_COMPACTING;
+}
+
+/** The messages without their old tool output, if that alone makes enough room. */
+function clearOutput(request: ModelRequest, run: Run): readonly Message[] | undefined {
+  const { messages } = request;
+  const window = windowOf(request) ?? Infinity;
+  const aliases = vocabularyOf(run.agent, run.services)?.aliases ?? [];
+  const unread = new Set(messages.slice(messages.findLastIndex(({ role }) => role === 'assistant')));
+  const results = messages.filter((message) => message.role === 'tool');
+  let recent = window * RECENT * CHARACTERS_A_TOKEN;
+  const old = results.slice(0, results.findLastIndex((result) => (recent -= charactersOf([result])) < 0) + 1);
+  const cleared = old.flatMap((result, place) => {
+    const tools = aliases.find(({ name }) => name === result.name)?.tools ?? [result.name];
+    const isKept = unread.has(result) || tools.some((tool) => KEPT_TOOLS.has(tool));
+    return isKept || charactersOf([result]) < WORTH_CLEARING_CHARACTERS ? [] : place;
+  });
+  const view = without(cleared, messages);
+  const freed = (charactersOf(messages) - charactersOf(view)) / CHARACTERS_A_TOKEN;
+  if (tokensOf(request, run) - freed > window * CLEARED_TO) return undefined;
+  run.emit({ type: 'notice', severity: 'info', message: 'Cleared old tool output to make room.' });
+  run.append(userMessage('Old tool output was cleared to make room.', { cleared }));
+  lastCount(run.conversation).tokens = 0;
+  return view;
 }
 
 async function compact(run: Run, messages: readonly Message[], capacity: number, focus?: string): Promise<Message> {
@@ -52,7 +82,7 @@ async function compact(run: Run, messages: readonly Message[], capacity: number,
 
 const hasTurns = (messages: readonly Message[]): boolean => messages.some(({ role }) => role === 'assistant');
 
-/** Summarises a conversation before it fills the model's window, and once more if the provider says that it has. */
+/** Clears old output, or else summarises, before the model's window fills, and once more if the provider says that it has. */
 export const compaction: Middleware = {
   name: 'compaction',
   order: phases.fit,
@@ -68,8 +98,9 @@ export const compaction: Middleware = {
     };
     const capacity = (windowOf(whole) ?? Infinity) * CHARACTERS_A_TOKEN;
     let messages = inView(whole.messages);
-    if (hasTurns(messages) && isNearlyFull({ ...whole, messages }, run))
-      messages = [await compact(run, messages, capacity)];
+    if (hasTurns(messages) && isNearlyFull({ ...whole, messages }, run)) {
+      messages = clearOutput({ ...whole, messages }, run) ?? [await compact(run, messages, capacity)];
+    }
     try {
       return await send(messages);
     } catch (error) {

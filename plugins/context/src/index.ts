@@ -4,6 +4,7 @@ import { compaction, compactOnRequest } from './compaction.ts';
 import { initialPrompt } from './initial-prompt.ts';
 import { instructionsOnTouch } from './instructions/on-touch.ts';
 import { sharedInstructions } from './instructions/shared.ts';
+import { situation } from './situation/index.ts';
 import { promptSections, systemPrompt } from './system-prompt.ts';
 
 export default {
@@ -14,5 +15,6 @@ export default {
     host.add(instructionSourceSlot, sharedInstructions);
     for (const layer of [systemPrompt, instructionsOnTouch, initialPrompt, compaction, compactOnRequest])
       host.add(slots.middleware, () => layer);
+    for (const layer of situation) host.add(slots.middleware, () => layer);
   },
 } satisfies Plugin;

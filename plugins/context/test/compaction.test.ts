@@ -5,8 +5,8 @@ import { standingFactsSlot } from '@troupejs/kit/contracts';
 import { textOf } from '@troupejs/kit/text';
 import { allowEverything, createHarness, testPlugin } from '@troupejs/testing';
 
-/** A model with a real window, which calls a wordy tool `turns` times. It counts four characters to a token. */
-function smallModel({ window = 8_000, declared = true, turns = 30 }) {
+/** A model with a real window, which calls a wordy tool `turns` times. The output of `skill` is never cleared. It counts four characters to a token. */
+function smallModel({ window = 8_000, declared = true, turns = 30, name = 'skill' }) {
   const seen = { requests: [], overflows: 0, summaries: 0 };
   const provider = {
     name: 'small',
@@ -21,13 +21,13 @@ function smallModel({ window = 8_000, declared = true, turns = 30 }) {
           ? [{ type: 'text', text: 'Done.' }]
           : [
               { type: 'reasoning', text: '', opaque: { small: 'signed' } },
-              { type: 'tool-call', id: `c${turn}`, name: 'wordy', input: {} },
+              { type: 'tool-call', id: `c${turn}`, name, input: {} },
             ];
       yield { type: 'finish', reply: { content, stop: 'end', usage: { input, output: 10, cached: 0 }, costUsd: 0 } };
     },
   };
   const wordy = {
-    name: 'wordy',
+    name,
     description: '',
     parameters: {},
     can: [],
@@ -97,4 +97,16 @@ test.each([
   const summary = textOf(conversation.messages.at(-1));
   expect([notices.slice(1), summary.includes('incomplete')]).toEqual([warnings, warnings.length > 0]);
   expect(summary).toContain('Job 1 still runs.');
+});
+
+test('old output is cleared first, with the reasoning that was signed over it, and the prefix then holds', async () => {
+  const { seen, run, conversation } = smallModel({ name: 'wordy', turns: 14 });
+  const { receipt, notices } = await run({ prompt: 'Never touch main.' });
+  expect([receipt.status, seen.summaries, notices]).toEqual(['done', 0, ['Cleared old tool output to make room.']]);
+  const first = seen.requests.findIndex(({ messages }) => JSON.stringify(messages).includes('was cleared'));
+  const { messages } = seen.requests[first];
+  expect(messages.map(textOf).at(-1)).toContain(`end of c${first}`);
+  expect(JSON.stringify(messages.slice(2))).not.toMatch(/signed|end of c1"/);
+  expect(seen.requests.at(-1).messages.slice(0, messages.length)).toEqual(messages);
+  expect(JSON.stringify(conversation.messages)).toContain('end of c1"');
 });

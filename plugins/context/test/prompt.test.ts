@@ -49,5 +49,10 @@ test('an opening message goes ahead of the first prompt only', async () => {
   });
   await harness.run();
   await harness.run();
-  expect(harness.requests[1].messages.map(textOf)).toEqual(['Open.', 'Go.', 'One.', 'Go.']);
+  expect(harness.requests[1].messages.filter(({ meta }) => !meta?.situation).map(textOf)).toEqual([
+    'Open.',
+    'Go.',
+    'One.',
+    'Go.',
+  ]);
 });

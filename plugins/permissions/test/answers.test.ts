@@ -120,7 +120,10 @@ test('the review sees early orders and answers to questions, but no file, and th
     files: { 'a.txt': 'Text of a file' },
     script: {
       '*': [
-        ...['One.', 'Two.', 'Three.', 'Four.'],
+        'One.',
+        'Two.',
+        'Three.',
+        'Four.',
         call('read', { path: 'a.txt' }),
         call('ask_user', { questions: [{ question: 'Where?' }] }),
         shell('touch deployed'),

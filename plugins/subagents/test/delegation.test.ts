@@ -14,7 +14,7 @@ test('a child gets a context of its own, and its parent gets its report', async 
   });
   const { results } = await harness.run({ prompt: 'A private word.' });
   const [first] = requestsOf(harness, 'child');
-  expect([first.messages.map(textOf), first.system]).toEqual([
+  expect([first.messages.filter(({ meta }) => !meta).map(textOf), first.system]).toEqual([
     ['The task.'],
     expect.stringContaining('You are child.'),
   ]);
@@ -91,7 +91,7 @@ test('a named child is continued with its history and the definition that it sta
   agents[1] = testAgent('child', { prompt: 'Edited.' });
   const { results } = await harness.run();
   const [, continued, fresh] = requestsOf(harness, 'child');
-  expect(continued.messages.map(textOf)).toEqual(['The task.', 'First.', 'The task.']);
+  expect(continued.messages.filter(({ meta }) => !meta).map(textOf)).toEqual(['The task.', 'First.', 'The task.']);
   expect([continued, fresh].map(({ system }) => system.includes('Edited.'))).toEqual([false, true]);
   expect(results.at(-1)?.text).toContain('keeps its agent, model and effort');
 });

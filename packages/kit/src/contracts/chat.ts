@@ -11,7 +11,8 @@ export interface Dialog {
   choose<Value extends string>(question: string, choices: readonly Choice<Value>[]): Promise<Value | undefined>;
   /** Space toggles each. */
   chooseMany(question: string, choices: readonly Choice[], chosen: readonly string[]): Promise<string[] | undefined>;
-  text(question: string): Promise<string | undefined>;
+  /** `initial` is there to be changed, where the interface can offer that. */
+  text(question: string, options?: { readonly initial?: string }): Promise<string | undefined>;
   /** Shows the changes as diffs first. */
   confirm(question: string, changes?: readonly FileChange[]): Promise<boolean | undefined>;
   /** Shows `label` until the work ends. The signal aborts when the user gives up on it. */

@@ -1,4 +1,5 @@
 export * from './agent-fields.ts';
+export * from './allowance.ts';
 export * from './chat.ts';
 export * from './command.ts';
 export * from './custom-events.ts';

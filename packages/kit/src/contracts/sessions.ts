@@ -1,13 +1,17 @@
 import { defineSlot, TroupeError } from '@troupejs/core';
-import type { Conversation, Message, Provision, RunOptions, Runtime } from '@troupejs/core';
+import type { Conversation, Message, Provision, Receipt, RunOptions, Runtime } from '@troupejs/core';
 
 export interface SessionSummary {
   readonly id: string;
   readonly cwd: string;
   readonly agent: string;
-  /** The start of the first message. */
+  /** The name that the user gave it, or else the start of the first message. */
   readonly title: string;
   readonly updated: Date;
+  /** These three are only in a `detailed` list, and only for the latest sessions. */
+  readonly lastMessage?: string;
+  readonly length?: number;
+  readonly branch?: string;
 }
 
 export interface OpenedConversation {
@@ -19,7 +23,7 @@ export interface OpenedConversation {
 
 export interface SessionStore {
   /** Those of this folder, newest first. */
-  list(): Promise<readonly SessionSummary[]>;
+  list(options?: { readonly detailed?: boolean }): Promise<readonly SessionSummary[]>;
   /** The file that a top-level conversation is saved in. */
   pathOf?(conversation: string): string;
   resume(options: RunOptions, provide: readonly Provision[]): Promise<OpenedConversation>;
@@ -39,12 +43,28 @@ export async function openConversation(
   throw new TroupeError('no-sessions', 'Nothing can be resumed while the sessions plugin is off. Switch it on.');
 }
 
+/** One run of a subagent, before the conversation was resumed. */
+export interface EarlierRun {
+  readonly id: string;
+  /** The id of the run that started it. */
+  readonly parent: string;
+  readonly agent: string;
+  readonly model: string;
+  readonly messages: readonly Message[];
+  /** Absent when Troupe stopped before it ended. */
+  readonly receipt?: Omit<Receipt, 'children' | 'text'>;
+}
+
 /** What a resumed conversation had done. `conversation` is the id of that one or of any below it. */
 export interface EarlierSession {
   readonly created: Date;
   /** The dollars that are known to be spent, which still count against its budget. */
   readonly costUsd: number;
+  /** The size of its latest request and answer. */
+  readonly contextTokens?: number;
   messages(conversation: string): readonly Message[];
+  /** At every depth, in the order that they started. */
+  subagents?(): readonly EarlierRun[];
   /** The data of its `custom` events of one name, oldest first: how a plugin gets its state back. */
   events(conversation: string, name: string): readonly unknown[];
 }

@@ -1,4 +1,4 @@
-import { defineSlot, type CheckedCall, type FileChange, type Run } from '@troupejs/core';
+import { defineSlot, type CheckedCall, type FileChange, type Message, type Run } from '@troupejs/core';
 import type { RuleScope } from './rule-book.ts';
 import type { Question } from './standard-tools.ts';
 
@@ -34,3 +34,8 @@ export interface User {
 }
 
 export const userSlot = defineSlot<User>('user');
+
+/** Sees a message that the user sends into a run under way, which no `run` hook does. It may refuse it, or add to it. */
+export type MessageCheck = (text: string, run: Run) => Promise<{ readonly refusal?: string; readonly more?: Message }>;
+
+export const messageCheckSlot = defineSlot<MessageCheck>('messageCheck');

@@ -2,7 +2,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
 import { matchesWildcard, type Effect } from '@troupejs/core';
 import { isInWorkspace, type PermissionLayer } from '@troupejs/kit/contracts';
-import { isInside, realPathOf, troupeFolder } from '@troupejs/kit/files';
+import { realPathOf, troupeFolder } from '@troupejs/kit/files';
 import { placeInState } from '../protected.ts';
 import { decidingRule } from '../rules.ts';
 import type { Scene } from '../subjects.ts';
@@ -22,12 +22,12 @@ export class Sight {
 
   /** Whether anything in the workspace may be out of bounds. */
   get hasBlindSpots(): boolean {
-    const { cwd, services } = this.scene.run;
+    const { run } = this.scene;
     const restricts = this.layers.flat().some(({ decision, effect, tool = '*', subject }) => {
       const isAboutReading = effect ? effect === 'read' : matchesWildcard(tool, 'read');
       return (decision === 'deny' || decision === 'ask') && isAboutReading && subject?.type !== 'outside';
     });
-    return restricts || isInside(cwd, troupeFolder('state', services.environment));
+    return restricts || isInWorkspace(run, troupeFolder('state', run.services.environment));
   }
 
   async covers({ paths, depth }: Look, folder: string): Promise<boolean> {
