@@ -14,6 +14,7 @@ import {
 } from '@troupejs/kit/contracts';
 import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
 import { adoption } from './adopt.ts';
+import { completionCommand } from './completion/command.ts';
 import { inventoryOf, loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
 import { requireEnforcers } from './enforcers.ts';
@@ -95,7 +96,12 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(slots.refiner, ({ environment }) => adoption(environment.settings));
       host.add(slots.middleware, () => requireEnforcers);
       host.add(slots.middleware, () => warnings);
-      const commands = [runCommand, ...(trust instanceof ProjectTrust ? [trustCommand(trust)] : []), pluginListCommand];
+      const commands = [
+        runCommand,
+        ...(trust instanceof ProjectTrust ? [trustCommand(trust)] : []),
+        pluginListCommand,
+        completionCommand,
+      ];
       for (const command of commands) host.add(commandSlot, () => command);
     },
   };
