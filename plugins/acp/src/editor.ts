@@ -1,5 +1,7 @@
 import type {
   AgentContext,
+  CreateElicitationResponse,
+  ElicitationSchema,
   PermissionOption,
   RequestPermissionRequest,
   SessionUpdate,
@@ -8,6 +10,7 @@ import type {
 import type { Services } from '@troupejs/core';
 import { maskSecrets, secretValues } from '@troupejs/kit/contracts';
 
+type Filled = Readonly<Record<string, string | readonly string[]>>;
 type StreamKind = 'agent_message_chunk' | 'agent_thought_chunk';
 
 /** One session's line to the editor. All that goes through it keeps its order and has its keys masked. */
@@ -53,6 +56,20 @@ export class Editor {
     const withdrawal = { cancellationSignal: signal, stopWaitingOnCancel: true };
     const { outcome } = await this.client.request('session/request_permission', params, withdrawal);
     return outcome.outcome === 'selected' ? outcome.optionId : undefined;
+  }
+
+  /** What the user filled in, unless they declined. */
+  async form(message: string, schema: ElicitationSchema, signal: AbortSignal): Promise<Filled | undefined> {
+    const params = {
+      sessionId: this.sessionId(),
+      mode: 'form' as const,
+      ...this.masked({ message, requestedSchema: schema }),
+    };
+    const answer = await this.client.request<CreateElicitationResponse>('elicitation/create', params, {
+      cancellationSignal: signal,
+      stopWaitingOnCancel: true,
+    });
+    return answer.action === 'accept' ? { ...(answer.content as Filled | undefined) } : undefined;
   }
 
   async caughtUp(): Promise<void> {

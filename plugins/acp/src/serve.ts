@@ -2,9 +2,10 @@ import { Console } from 'node:console';
 import { createRequire } from 'node:module';
 import { Readable, Writable } from 'node:stream';
 import { agent, ndJsonStream, PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
-import type { AgentApp, InitializeResponse } from '@agentclientprotocol/sdk';
+import type { AgentApp, InitializeResponse, SessionModeState } from '@agentclientprotocol/sdk';
 import { TroupeError, type Runtime } from '@troupejs/core';
 import { mcpStatusSlot, sessionStoreSlot, type CommandContext } from '@troupejs/kit/contracts';
+import type { Session } from './session.ts';
 import { Sessions } from './sessions.ts';
 
 /** Answers one editor on standard input and output, until it hangs up. */
@@ -30,24 +31,33 @@ export async function serve(context: CommandContext): Promise<number> {
 
 function createAgent(runtime: Runtime, sessions: Sessions): AgentApp {
   return agent({ name: 'troupe' })
-    .onRequest('initialize', () => introduce(runtime))
+    .onRequest('initialize', ({ params }) => {
+      sessions.hasForms = Boolean(params.clientCapabilities?.elicitation?.form);
+      return introduce(runtime);
+    })
     .onRequest('session/new', async ({ params, client }) => {
       const session = await sessions.open(params, client);
-      return { sessionId: session.id, modes: await session.modes() };
+      return { sessionId: session.id, modes: await present(session) };
     })
     .onRequest('session/load', async ({ params, client }) => {
       const session = await sessions.open(params, client);
       await session.replay();
-      return { modes: await session.modes() };
+      return { modes: await present(session) };
     })
     .onRequest('session/resume', async ({ params, client }) => {
-      return { modes: await (await sessions.open(params, client)).modes() };
+      return { modes: await present(await sessions.open(params, client)) };
     })
     .onRequest('session/list', async ({ params }) => ({ sessions: await sessions.saved(params.cwd ?? undefined) }))
     .onRequest('session/close', ({ params }) => sessions.close(params.sessionId))
     .onRequest('session/set_mode', ({ params }) => sessions.get(params.sessionId).selectAgent(params.modeId))
     .onRequest('session/prompt', ({ params, signal }) => sessions.get(params.sessionId).prompt(params.prompt, signal))
     .onNotification('session/cancel', ({ params }) => sessions.find(params.sessionId)?.cancel());
+}
+
+async function present(session: Session): Promise<SessionModeState> {
+  const modes = await session.modes();
+  session.offerCommandsSoon();
+  return modes;
 }
 
 function introduce(runtime: Runtime): InitializeResponse {

@@ -1,5 +1,13 @@
 import type { ContentBlock, PromptResponse, SessionMode, SessionModeState, StopReason } from '@agentclientprotocol/sdk';
-import { TroupeError, type AgentDefinition, type RunOptions, type RunStatus, type Runtime } from '@troupejs/core';
+import {
+  messageOf,
+  TroupeError,
+  type AgentDefinition,
+  type RunOptions,
+  type RunStatus,
+  type Runtime,
+} from '@troupejs/core';
+import { listPromptCommands } from '@troupejs/kit/commands';
 import type { OpenedConversation } from '@troupejs/kit/contracts';
 import type { Editor } from './editor.ts';
 import { explained } from './errors.ts';
@@ -41,11 +49,30 @@ export class Session {
     return this.editor.masked({ currentModeId: current.id, availableModes: [current, ...others].map(toMode) });
   }
 
+  /** The user's prompts and skills, which a run expands when a message starts with one. */
+  private async offerCommands(): Promise<void> {
+    const { agent } = this.options;
+    const { source } = typeof agent === 'object' ? agent : (await this.runtime.agents.latest()).find(agent);
+    const { commands } = await listPromptCommands(this.runtime, source.format);
+    const availableCommands = commands.map(({ name, description = '', hint }) => ({
+      name,
+      description,
+      input: hint === undefined ? undefined : { hint },
+    }));
+    this.editor.send({ sessionUpdate: 'available_commands_update', availableCommands });
+  }
+
+  /** An editor drops updates for a session that it has not heard of, so this waits for the answer to go out. */
+  offerCommandsSoon(): void {
+    setImmediate(() => void this.offerCommands().catch((error: unknown) => this.unsaidWarnings.push(messageOf(error))));
+  }
+
   selectAgent(name: string): Promise<void> {
     return explained(this.runtime, async () => {
       const { id, mode } = (await this.runtime.agents.load()).find(name);
       if (mode === 'subagent') throw new TroupeError('not-primary', `${id} can only be delegated to. Choose another.`);
       this.options = { ...this.options, agent: id };
+      this.offerCommandsSoon();
     });
   }
 

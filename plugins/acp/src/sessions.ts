@@ -1,12 +1,12 @@
 import { statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
-import { RequestError, type AgentContext, type McpServer, type SessionInfo } from '@agentclientprotocol/sdk';
+import type { AgentContext, McpServer, SessionInfo } from '@agentclientprotocol/sdk';
 import { TroupeError, type Runtime } from '@troupejs/core';
 import { mcpStatusSlot, openConversation, projectOpenerSlot, sessionStoreSlot } from '@troupejs/kit/contracts';
 import type { CommandContext } from '@troupejs/kit/contracts';
 import { provideUser } from './approval.ts';
 import { Editor } from './editor.ts';
-import { explained } from './errors.ts';
+import { explained, notOpen } from './errors.ts';
 import { provideServers } from './mcp-servers.ts';
 import { Session } from './session.ts';
 
@@ -21,6 +21,8 @@ interface Opening {
 
 /** The editor's open sessions. Each has a runtime of its own, with the configuration and the trust of its folder. */
 export class Sessions {
+  /** Whether the editor has said that it can show a form. */
+  hasForms = false;
   private readonly byId = new Map<string, Session>();
 
   constructor(private readonly context: CommandContext) {}
@@ -32,7 +34,10 @@ export class Sessions {
       try {
         const editor: Editor = new Editor(client, runtime, () => id);
         const options = { ...this.context.runOptions, resume: sessionId };
-        const opened = await openConversation(runtime, options, [provideUser(editor), provideServers(mcpServers)]);
+        const opened = await openConversation(runtime, options, [
+          provideUser(editor, this.hasForms),
+          provideServers(mcpServers),
+        ]);
         const id = sessionId ?? opened.conversation.id;
         const unused = mcpServers.length > 0 && !runtime.find(mcpStatusSlot) ? [NO_MCP] : [];
         const session = new Session(id, runtime, { ...opened, warnings: [...opened.warnings, ...unused] }, editor);
@@ -54,7 +59,7 @@ export class Sessions {
   get(id: string): Session {
     const session = this.find(id);
     if (session) return session;
-    throw RequestError.invalidParams(undefined, `the session "${id}" is not open. Load it, or start a new one.`);
+    throw notOpen(id);
   }
 
   saved(cwd = this.context.runtime.environment.cwd): Promise<SessionInfo[]> {

@@ -14,7 +14,7 @@ const MCP_SERVER = fileURLToPath(new URL('../../mcp/test/fixtures/server.mjs', i
 const choose = (optionId) => ({ outcome: { outcome: 'selected', optionId } });
 
 /** Starts the built CLI in the home folder, as some editors do, and connects the SDK's client to it. */
-async function connect(workspace, args, decide = (_params): unknown => choose('once')) {
+async function connect(workspace, args, decide = (_params): unknown => choose('once'), fill?) {
   const env = cleanEnvironment(workspace, { ANTHROPIC_API_KEY: KEY });
   const child = spawn(process.execPath, [CLI, 'acp', ...args], { cwd: workspace.home, env });
   onCleanUp(() => void child.kill('SIGKILL'));
@@ -23,8 +23,12 @@ async function connect(workspace, args, decide = (_params): unknown => choose('o
   const { agent } = client()
     .onNotification('session/update', ({ params }) => void updates.push(params.update))
     .onRequest('session/request_permission', ({ params }) => (questions.push(params), decide(params)))
+    .onRequest('elicitation/create', ({ params }) => (questions.push(params), fill(params)))
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout.pipe(new PassThrough()))));
-  const hello = await agent.request('initialize', { protocolVersion: 2 });
+  const hello = await agent.request('initialize', {
+    protocolVersion: 2,
+    clientCapabilities: fill && { elicitation: { form: {} } },
+  });
   const of = (kind) => updates.filter(({ sessionUpdate }) => sessionUpdate === kind);
   return {
     agent,
@@ -82,7 +86,13 @@ test("an editor approves a subagent's edit, cancels the next message, and loads 
   const diff = { type: 'diff', path: workspace.path('a.txt'), oldText: 'old [secret]\n', newText: 'new [secret]\n' };
   expect(editor.questions).toHaveLength(1);
   expect(editor.questions[0].toolCall.content).toContainEqual(diff);
-  expect(editor.questions[0].options.map(({ kind }) => kind)).toEqual(['allow_once', 'allow_always', 'reject_once']);
+  expect(editor.questions[0].options.map(({ optionId }) => optionId)).toEqual([
+    'once',
+    'always',
+    'conversation',
+    'project',
+    'refuse',
+  ]);
   expect(editor.calls()).toMatchObject([
     { title: 'delegate fixer', status: 'completed' },
     { title: 'fixer: Read a.txt', kind: 'read', status: 'completed' },
@@ -190,4 +200,65 @@ test('a key is masked wherever the stream splits it', async () => {
     await editor.caughtUp();
     expect(said).toBe('It is [secret], not sk-');
   }
+});
+
+test("an agent's questions reach the editor, as a form where it has them and else as buttons", async () => {
+  const workspace = createWorkspace();
+  const options = [{ label: 'Red', description: 'warm' }, { label: 'Blue' }];
+  const questions = [
+    { question: 'One?', options },
+    { question: 'Several?', options, multiple: true },
+    { question: 'Why?' },
+  ];
+  const flags = scripted(workspace, [{ calls: [{ name: 'ask_user', input: { questions } }] }, 'Done.']);
+  const answered = async (editor) => {
+    await editor.prompt((await editor.open()).sessionId);
+    return editor.calls()[0].content[0].content.text.match(/(?<=Answer: ).*/g);
+  };
+  const content = { question1: 'Blue', question2: ['Red', 'Blue'], question3: 'Taste' };
+  const withForms = await connect(workspace, flags, undefined, () => ({ action: 'accept', content }));
+  expect(await answered(withForms)).toEqual(['Blue', 'Red, Blue', 'Taste']);
+  expect(withForms.questions[0].requestedSchema.properties.question1.oneOf[0]).toMatchObject({ const: 'Red' });
+
+  const plain = await connect(workspace, flags, ({ options }) =>
+    choose(options.find(({ name }) => name === 'Blue').optionId),
+  );
+  expect(await answered(plain)).toEqual(['Blue', ...Array(2).fill(expect.stringContaining('next message'))]);
+  expect(plain.said()).toMatch(/asks: Several\?[^]*asks: Why\?/);
+});
+
+test("errors have the protocol's codes, and an approval offers the wider rule", async () => {
+  const workspace = createWorkspace();
+  const writes = ['a', 'b'].map((path) => ({ name: 'write', input: { path, content: '' } }));
+  const editor = await connect(workspace, scripted(workspace, [{ calls: writes }, 'Done.']), () =>
+    choose('conversation'),
+  );
+  const { sessionId } = await editor.open();
+  await editor.prompt(sessionId);
+  expect([editor.questions.length, workspace.exists('b')]).toEqual([1, true]);
+
+  const keyless = await connect(workspace, ['--model', 'openai/any']);
+  const attempts = [
+    editor.prompt('unknown'),
+    editor.agent.request('session/load', { sessionId: 'unknown', cwd: workspace.cwd, mcpServers: [] }),
+    editor.open('relative'),
+    editor.agent.request('session/set_mode', { sessionId, modeId: 'nobody' }),
+    keyless.open().then((opened) => keyless.prompt(opened.sessionId)),
+  ];
+  const codes = await Promise.all(attempts.map((attempt) => attempt.catch(({ code }) => code)));
+  expect(codes).toEqual([-32002, -32002, -32602, -32602, -32000]);
+});
+
+test("the user's commands are offered after the session's own answer, and expanded when sent", async () => {
+  const workspace = createWorkspace({
+    '.claude/commands/fix.md': '---\ndescription: Fixes it.\nargument-hint: NUMBER\n---\nFix issue $ARGUMENTS.',
+  });
+  const editor = await connect(workspace, scripted(workspace, ['Done.']));
+  const { sessionId } = await editor.open();
+  await editor.prompt(sessionId, '/fix 7');
+  const { stdout } = await editor.hangUp();
+  const [{ availableCommands }] = editor.of('available_commands_update');
+  expect(availableCommands).toContainEqual({ name: 'fix', description: 'Fixes it.', input: { hint: 'NUMBER' } });
+  expect(stdout.indexOf('availableModes')).toBeLessThan(stdout.indexOf('availableCommands'));
+  expect((await troupe(workspace, ['session', 'show'])).stdout).toContain('> Fix issue 7.');
 });
