@@ -4,7 +4,7 @@ import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
 
 const CLI = fileURLToPath(new URL('../../packages/cli/bundle/troupe.js', import.meta.url));
-const PATIENCE_MS = 15_000;
+const PATIENCE_MS = Number(process.env.CHAT_PATIENCE_MS ?? 15_000);
 
 export const KEY = {
   enter: '\r',
@@ -13,6 +13,7 @@ export const KEY = {
   escape: '\x1b[27u',
   up: '\x1b[A',
   down: '\x1b[B',
+  pageDown: '\x1b[6~',
   home: '\x1b[H',
   /** @param {string} letter */
   ctrl: (letter) => String.fromCharCode(letter.charCodeAt(0) - 96),
@@ -63,7 +64,8 @@ export class Session {
 
   /** @param {string} text */
   send(text) {
-    this.press(KEY.paste(text), KEY.enter);
+    // A paste is not completed, and attaches nothing.
+    this.press(text.includes('@') ? `${text} ` : KEY.paste(text), KEY.enter);
   }
 
   /**

@@ -130,15 +130,31 @@ describe('in the chat', () => {
     return { steps, workspace };
   }
 
-  test('creating takes five steps', async () => {
-    const { steps } = await chat('create-agent', {}, generated, [1, 'Checks SQL.', ['read'], 2]);
-    expect(steps).toEqual([
+  test('creating asks for the format, and shows what was written, which can be changed', async () => {
+    const { steps } = await chat('create-agent', {}, generated, [
+      0,
+      1,
+      'Checks SQL.',
+      1,
+      'Not valid',
+      1,
+      'sql-tester',
+      0,
+      ['read'],
+      2,
+    ]);
+    expect(steps.filter((step) => !/^(The name|Is this)/.test(step)).map((step) => step.split('\n')[0])).toEqual([
+      'Format',
       'Location',
       'What should the agent do?',
       'Writing the agent',
-      'Tools of sql-checker',
+      'Name: sql-checker',
+      expect.stringContaining('A name has'),
+      'Name: sql-checker',
+      'Name: sql-tester',
+      'Tools of sql-tester',
       'Mode',
-      'Agent created: ~/.config/opencode/agent/sql-checker.md',
+      'Agent created: ~/.config/opencode/agent/sql-tester.md',
     ]);
   });
 

@@ -1,35 +1,30 @@
 import { once } from 'node:events';
-import { messageOf, TroupeError } from '@troupejs/core';
+import { messageOf } from '@troupejs/core';
 import type { AgentDefinition, Awaitable, Conversation, RunOptions, Runtime } from '@troupejs/core';
-import { sessionStoreSlot, type ChatCommand, type OpenChat } from '@troupejs/kit/contracts';
-import { didYouMean } from '@troupejs/kit/text';
-import { AgentWatcher } from './conversation/agent-watcher.ts';
+import type { ChatCommand, OpenChat } from '@troupejs/kit/contracts';
+import { plural } from '@troupejs/kit/text';
 import { primaryAgent } from './conversation/agents.ts';
-import { Tab } from './conversation/tab.ts';
+import { followUp } from './conversation/follow-up.ts';
+import { Tab, type Outcome } from './conversation/tab.ts';
+import type { Turn } from './conversation/turn.ts';
 import { Composer } from './input/composer.ts';
-import { findCommand, listCommands, parseCommand } from './input/slash.ts';
-import { Dialogs } from './prompts/dialogs.ts';
+import { findCommand, isPrompt, parseCommand } from './input/slash.ts';
+import { Dialogs, NO, YES } from './prompts/dialogs.ts';
+import type { ChatSettings } from './settings.ts';
+import { Tabs } from './tabs.ts';
 import type { Screen, View } from './terminal/screen.ts';
 import { createTheme, type Theme } from './terminal/theme.ts';
-import { heading } from './views/blocks.ts';
-import { nameOf } from './views/tree.ts';
 import { banner } from './welcome/banner.ts';
 
-/** Printed again on coming back to a conversation, to show where it was. */
-const RECAP_BLOCKS = 4;
-/** The most that are printed at once, as after a resume. The pager has the rest. */
-const MOST_BLOCKS = 1000;
+/** After a shorter run, the user is most likely still looking. */
+const LONG_RUN_MS = 10_000;
 
-/** The open conversations, one of which is in front. */
+/** Takes what the user sends to the conversation in front, or to a command. */
 export class Chat implements OpenChat {
   readonly theme: Theme;
   readonly dialogs: Dialogs;
   readonly composer: Composer;
-  readonly tabs: Tab[] = [];
-  /** When the conversation in front came there. */
-  shownAt = 0;
-  private front = 0;
-  private readonly watcher: AgentWatcher;
+  readonly tabs: Tabs;
   private readonly leaving = new AbortController();
   private submitted: Promise<void> = Promise.resolve();
 
@@ -38,15 +33,16 @@ export class Chat implements OpenChat {
     readonly runtime: Runtime,
     readonly screen: Screen,
     readonly flags: RunOptions,
+    readonly settings: ChatSettings,
   ) {
     this.theme = createTheme(runtime);
     this.dialogs = new Dialogs(screen, this.theme, this.leaving.signal);
     this.composer = new Composer(this, (text) => this.send(text));
-    this.watcher = new AgentWatcher(runtime);
+    this.tabs = new Tabs(runtime, screen, this.theme);
   }
 
   get tab(): Tab {
-    return this.tabs[this.front] as Tab;
+    return this.tabs.front;
   }
 
   get conversation(): Conversation {
@@ -57,28 +53,23 @@ export class Chat implements OpenChat {
     return this.tab.turn !== undefined;
   }
 
-  /** Resolves, once the user has left, to a last line for them. */
+  /** Resolves, once the user has left, to the last lines for them. */
   async run(view: View, prompt: string, signal: AbortSignal): Promise<string> {
-    this.tabs.push(await Tab.open(this, this.flags));
+    const first = await Tab.open(this, this.flags);
     this.screen.print(banner(await this.runtime.agents.latest(), this.runtime.environment, this.theme));
+    this.tabs.add(first);
     this.screen.show(view);
-    this.watcher.follow(this.tab);
-    this.flush();
     await this.attempt(() => this.composer.loadHistory());
     if (prompt.trim()) this.send(prompt.trim());
 
     const ended = AbortSignal.any([signal, this.leaving.signal]);
     if (!ended.aborted) await once(ended, 'abort');
-    this.leave();
-    this.watcher.follow(undefined);
-    await Promise.all(this.tabs.map((tab) => tab.close()));
-    const { id, messages } = this.tab.conversation;
-    const isSaved = messages.length > 0 && this.runtime.find(sessionStoreSlot);
-    return isSaved ? this.theme.dim(`To go on: troupe --resume ${id.slice(0, 8)}`) : '';
+    this.leaving.abort();
+    return (await this.tabs.closeAll()).join('\n');
   }
 
-  leave(): void {
-    this.leaving.abort();
+  async leave(): Promise<void> {
+    if (await this.mayEnd(this.tabs.all, 'Leave')) this.leaving.abort();
   }
 
   /** Whatever goes wrong is one message, and the chat goes on. */
@@ -97,102 +88,86 @@ export class Chat implements OpenChat {
     this.submitted = this.submitted.then(() => this.attempt(action));
   }
 
-  flush(): void {
-    const tab = this.tabs[this.front];
-    if (!tab) return;
-    const { blocks } = tab.transcript;
-    for (const block of blocks.slice(tab.printed).slice(-MOST_BLOCKS)) this.screen.print(block);
-    tab.printed = blocks.length;
-  }
-
-  useAgent(agent: AgentDefinition): void {
-    this.tab.agent = agent;
-    this.watcher.follow(this.tab);
-  }
-
-  async switchAgent(name: string): Promise<void> {
-    const agent = primaryAgent(await this.runtime.agents.load(), name);
-    this.useAgent(agent);
-    this.tab.transcript.tell('info', `${agent.name} (${agent.id}) answers from the next message.`);
-  }
-
-  setDraft(text: string): void {
-    this.composer.restore(text);
+  send(text: string, { isQueued = false } = {}): void {
+    this.inOrder(async () => {
+      const { runtime, tab } = this;
+      const { name, argument = '' } = parseCommand(text) ?? {};
+      const command = name === undefined ? undefined : findCommand(runtime, name);
+      if (command) return this.perform(command, argument);
+      const shell = /^!\s*(\S.*)$/s.exec(text)?.[1];
+      if (shell !== undefined) return tab.send({ text, shell }, { isQueued });
+      const { warnings, ...message } = this.composer.messageOf(text);
+      const request = (await isPrompt(text, runtime, tab.choices.agent)) ? {} : undefined;
+      tab.send({ ...message, request }, { isQueued });
+      for (const warning of warnings) tab.transcript.tell('warning', warning);
+    });
   }
 
   perform(command: ChatCommand, argument = ''): Promise<void> {
-    return command.run({
-      runtime: this.runtime,
-      dialog: this.dialogs,
-      argument,
-      options: this.tab.choices,
-      chat: this,
-    });
+    const { runtime, dialogs: dialog, tab } = this;
+    return command.run({ runtime, dialog, argument, options: tab.choices.forRun, chat: this });
   }
 
-  async addTab(options: RunOptions): Promise<void> {
-    this.showTab(this.tabs.push(await Tab.open(this, options)) - 1);
+  setDraft(text: string): void {
+    this.composer.setText(text);
   }
 
-  /** The conversation in front is closed only once its successor has opened. */
+  useAgent(agent: AgentDefinition, isPlanning = false): void {
+    Object.assign(this.tab.choices, { agent, isPlanning });
+    this.tabs.watch();
+  }
+
+  async switchAgent(name: string): Promise<void> {
+    const { choices, transcript } = this.tab;
+    const agent = (choices.home = primaryAgent(await this.runtime.agents.load(), name));
+    this.useAgent(agent);
+    const { model } = choices.forRun;
+    const own = choices.picked && model !== choices.picked.model ? `, on its own model, ${model ?? agent.model}` : '';
+    transcript.tell('info', `${agent.name} (${agent.id}) answers from the next message${own}.`);
+  }
+
   async switchConversation({ resume, draft }: { resume?: string; draft?: string }): Promise<boolean> {
     const { choices } = this.tab;
+    if (!(await this.mayEnd([this.tab], resume ? 'Switch' : 'Clear'))) return false;
     const { agent: _, ...flags } = this.flags;
     const options: RunOptions = resume
-      ? { ...flags, permissions: choices.permissions ?? {}, resume: resume === 'last' || resume }
-      : { ...choices, resume: undefined };
-    const [old] = this.tabs.splice(this.front, 1, await Tab.open(this, options));
-    this.screen.clear();
-    this.showTab(this.front);
+      ? { ...flags, permissions: choices.options.permissions ?? {}, resume: resume === 'last' || resume }
+      : { ...choices.options, agent: choices.agent.id, resume: undefined };
+    // The conversation in front is closed only once its successor has opened.
+    const next = await Tab.open(this, options);
+    next.choices.isPlanning = choices.isPlanning;
+    if (!resume) Object.assign(next.choices, { picked: choices.picked, home: choices.home });
     if (draft !== undefined) this.setDraft(draft);
-    await old?.close();
+    await this.tabs.replace(next);
     return true;
   }
 
-  async closeTab(): Promise<void> {
-    if (this.tabs.length === 1) return this.leave();
-    const [old] = this.tabs.splice(this.front, 1);
-    this.showTab(Math.max(0, this.front - 1));
-    await old?.close();
+  /** Asks first, if closing these conversations would end any work. */
+  async mayEnd(tabs: readonly Tab[], verb: string): Promise<boolean> {
+    const count = (of: (tab: Tab) => number): number => tabs.reduce((sum, tab) => sum + of(tab), 0);
+    const losses = Object.entries({
+      'running agent': count(({ turn }) => (turn && !turn.isStopping ? 1 : 0)),
+      'waiting message': count(({ outbox }) => outbox.size),
+      'background job': count(({ runningJobs }) => runningJobs.length),
+    }).flatMap(([noun, number]) => (number > 0 ? plural(number, noun) : []));
+    if (losses.length === 0) return true;
+    const choices = [
+      { value: 'stay', label: 'No, keep working', words: NO },
+      { value: 'end', label: `Yes, ${verb.toLowerCase()}`, words: YES },
+    ];
+    return (await this.dialogs.choose(`${verb}, and end ${losses.join(', ')}?`, choices)) === 'end';
   }
 
-  showNextTab(): void {
-    if (this.tabs.length > 1) this.showTab((this.front + 1) % this.tabs.length);
+  flush(): void {
+    this.tabs.flush();
   }
 
-  private showTab(index: number): void {
-    [this.front, this.shownAt] = [index, Date.now()];
-    const { tab, theme } = this;
-    const isNew = tab.conversation.messages.length === 0;
-    const title = this.tabs.length > 1 ? `Conversation ${index + 1}` : isNew ? 'New conversation' : 'Resumed';
-    this.screen.print(heading(`${title} · ${nameOf(tab.agent, theme)}`, theme));
-    tab.printed = Math.max(0, tab.printed - RECAP_BLOCKS);
-    this.watcher.follow(tab);
-    this.flush();
+  alert(): void {
+    if (this.settings.bell !== false) this.screen.ring();
   }
 
-  send(text: string): void {
-    this.inOrder(async () => {
-      const { name, argument = '' } = parseCommand(text) ?? {};
-      if (name === undefined) return this.tab.send({ typed: text, request: this.composer.requestFor(text) });
-      const command = findCommand(this.runtime, name);
-      return command ? this.perform(command, argument) : this.sendPrompt(name, argument);
-    });
-  }
-
-  private async sendPrompt(name: string, argument: string): Promise<void> {
-    const { commands } = await listCommands(this.runtime);
-    const found = commands.find((each) => each.name === name);
-    if (!found || !('prompt' in found)) {
-      const names = commands.map((each) => `/${each.name}`);
-      throw new TroupeError('usage', `There is no command /${name}.${didYouMean(`/${name}`, names)} See /help.`);
-    }
-    const { agent, model } = found.prompt;
-    const text = await found.prompt.text();
-    const hasPlace = text.includes('$ARGUMENTS');
-    const prompt = hasPlace ? text.replaceAll('$ARGUMENTS', () => argument) : `${text}\n\n${argument}`.trim();
-    const request = { ...this.composer.requestFor(prompt, argument), ...(agent && { agent }), ...(model && { model }) };
-    if (agent) this.tab.transcript.tell('info', `/${name} runs as ${agent}, as its definition says.`);
-    this.tab.send({ typed: `/${name} ${argument}`.trim(), request });
+  rest(tab: Tab, last: Turn, outcome: Outcome, signal: AbortSignal): void {
+    if (!last.isStopping && Date.now() - last.startedAt >= LONG_RUN_MS) this.alert();
+    void this.attempt(() => followUp(tab, last, outcome, { runtime: this.runtime, signal }));
   }
 }

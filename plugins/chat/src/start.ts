@@ -2,13 +2,14 @@ import { projectOpenerSlot, type CommandContext } from '@troupejs/kit/contracts'
 import { ChatView } from './chat-view.ts';
 import { Chat } from './chat.ts';
 import { Dialogs } from './prompts/dialogs.ts';
+import type { ChatSettings } from './settings.ts';
 import { Screen } from './terminal/screen.ts';
 import { createTheme } from './terminal/theme.ts';
 import { chooseFirstModel, lacksModel } from './welcome/first-model.ts';
 import { askForTrust } from './welcome/trust.ts';
 
 /** Takes the terminal, settles trust and the model, and runs the chat until the user leaves. */
-export async function start(context: CommandContext): Promise<number> {
+export async function start(context: CommandContext, settings: ChatSettings): Promise<number> {
   const { runtime: first, runOptions, args, signal, terminal } = context;
   let runtime = first;
   let flags = runOptions;
@@ -32,7 +33,7 @@ export async function start(context: CommandContext): Promise<number> {
       if (chosen.isSaved) await reload();
       else flags = { ...flags, model: chosen.model };
     }
-    const chat = new Chat(runtime, screen, flags);
+    const chat = new Chat(runtime, screen, flags, settings);
     farewell = await chat.run(new ChatView(chat), args.join(' '), signal);
     return signal.aborted ? 130 : 0;
   } finally {

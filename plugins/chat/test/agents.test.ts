@@ -31,17 +31,19 @@ test('steps through and picks agents, keeps the conversation, and follows saves'
   await chat.sees('Poet · mock/one');
   expect(cellAt(chat, 'Poet · ').getFgColor()).toBe(0x1e8cc8);
   chat.press('\x1b[46;5u');
-  await chat.sees((screen) => !screen.includes('Poet · ') && screen.includes('mock/one'));
+  await chat.sees(
+    (screen) => !screen.includes('Poet · ') && screen.includes('default (planning) · mock/one · read-only'),
+  );
+  chat.press(KEY.shiftTab);
+  await chat.sees('default · mock/one · ask');
 
   chat.send('/agent helper');
   await chat.sees('is a subagent, not a primary agent. Hand it a task with @helper.');
   chat.send('/agents');
-  await chat.answers('Agents', 'e');
-  expect(await chat.sees('Filter: e')).toMatch(
-    /Your agents\n.*Poet +firebender · Rhymes\.\n +Built-in modes\n[^]*Write/,
+  expect(await chat.answers('Agents', 'el')).toMatch(
+    /Your agents\n.*Poet +firebender · Rhymes\.\n +Sub-agents\n.*helper.*\n +Built in\n.*default.*\n +\d+ more….*\n +Manage/,
   );
-  chat.press('l');
-  await chat.sees(/Sub-agents\n.*helper/);
+  await chat.sees(/Filter: el\n +Sub-agents\n.*helper/);
   chat.press('\x7f\x7funseen');
   await chat.sees('Nothing matches');
   chat.press('\x7f'.repeat(6), 'poet', KEY.enter);
@@ -114,13 +116,18 @@ test('creates an agent from the menu, and shows the diff of an update first', as
   const chat = await openChat(workspace, scripted(workspace, { generate: [JSON.stringify(made)] }));
   chat.send('/agent');
   await chat.answers('Create an agent', 'create', KEY.enter);
+  await chat.answers('Format', KEY.enter);
   await chat.answers('Location', KEY.enter);
   await chat.answers('What should the agent do?', 'Find typos', KEY.enter);
-  const tools = await chat.answers('Tools of typo-hunter', ' ', KEY.enter);
+  expect(await chat.answers('Is this the agent?', '3')).toMatch(/Name: typo-hunter[^]*Hunt typos\./);
+  await chat.answers('The description', ' And more.', KEY.enter);
+  await chat.answers('For typos. And more.\n\n', '1');
+  expect(await chat.answers('Tools of typo-hunter', KEY.enter)).toMatch(/^(?=[^]*\[ \] bash)(?=[^]*\[x\] read)/);
   await chat.answers('Mode', KEY.enter);
-  await chat.sees(`Agent created: ${path}`);
+  expect(await chat.answers('Switch to typo-hunter now?', 'y', KEY.enter)).toContain(`Agent created: ${path}`);
+  await chat.sees('typo-hunter · ');
   const before = workspace.read(path);
-  expect(before).toMatch(new RegExp(`${/\[x\] (\w+)/.exec(tools)?.[1]}: (false|deny)`));
+  expect(before).toMatch(/For typos\. And more\.[^]*bash: (false|deny)/);
 
   const after = before.replace('Hunt typos.', 'Hunt commas.');
   scripted(workspace, { generate: [JSON.stringify({ [path]: after })] });
@@ -131,6 +138,41 @@ test('creates an agent from the menu, and shows the diff of an update first', as
   chat.press(KEY.enter);
   await chat.sees('Agent updated');
   expect(workspace.read(path)).toBe(after);
-  chat.send('/agent typo-hunter');
-  await chat.sees('typo-hunter · ');
+});
+
+test('a picked agent keeps its own model, and names are completed', async () => {
+  const workspace = createWorkspace({
+    '.opencode/agent/tester.md': openCodeAgent('primary', 'model: mock/one'),
+    '.opencode/agent/follower.md': openCodeAgent('primary'),
+  });
+  const { env, sent } = await mockModel(workspace, [{ text: 'One.' }]);
+  const chat = await openChat(workspace, [], { env });
+  chat.send('/model mock/two');
+  chat.press('/agent te');
+  await chat.sees(/→ tester +Does its part/);
+  chat.press(KEY.enter);
+  await chat.sees('on its own model, mock/one');
+  chat.send('Go');
+  await chat.settles('One.');
+  expect(sent()).toContain('"model":"one"');
+  chat.send('/agent follower');
+  await chat.sees('follower · mock/two');
+  chat.send('/agent plan');
+  await chat.sees('plan (opencode) · ');
+});
+
+test('a plan changes nothing until the user approves it, and is then carried out', async () => {
+  const workspace = createWorkspace();
+  const write = calling('write', { path: 'a.txt', content: 'x' });
+  const turns = [write, { text: 'Plan A.' }, { text: 'Plan B.' }, write, { text: 'Carried out.' }];
+  const { env, sent } = await mockModel(workspace, turns);
+  const chat = await openChat(workspace, ['--permission-mode', 'full-access'], { env, columns: 80, rows: 24 });
+  chat.send('/agent plan');
+  chat.send('Add a file');
+  await chat.answers('carry out this plan?', 'you missed a step', KEY.enter);
+  await chat.answers('Plan B.');
+  expect([workspace.exists('a.txt'), sent(0)]).toEqual([false, expect.stringContaining('wants a plan first')]);
+  chat.press(KEY.enter);
+  expect(await chat.settles('Carried out.')).toContain('default · mock/one · full-access');
+  expect([workspace.exists('a.txt'), sent()]).toEqual([true, expect.stringContaining('mode is now full-access')]);
 });

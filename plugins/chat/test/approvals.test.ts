@@ -1,7 +1,8 @@
+import { execFileSync } from 'node:child_process';
 import { expect, test } from '@jest/globals';
 import { scripted } from '#test/cli';
 import { createWorkspace } from '@troupejs/testing';
-import { calling, KEY, mockModel, openChat, openCodeAgent } from './support.ts';
+import { calling, KEY, mockModel, openChat, openCodeAgent, WAIT } from './support.ts';
 
 const delegate = (agent: string) => ({ name: 'delegate', input: { agent, prompt: `Work, ${agent}.` } });
 const task = (agent: string) => ({ name: 'task', input: { subagent_type: agent, description: 'x', prompt: 'Work.' } });
@@ -26,47 +27,117 @@ test('puts two approvals that arrive at once from nested children one after the 
   const first = /default › lead › (left|right) wants/.exec(screen)?.[1];
   const second = first === 'left' ? 'right' : 'left';
   expect(screen).toContain(`$ touch ${first}.txt`);
-  expect(screen).toMatch(/└─ . lead +Waiting for subagents.*\n +├─ . (left|right) .*\n +└─ . (left|right) /);
-  expect(screen).toMatch(new RegExp(`\\? ${first} +Waiting for you +script.json · 1.2k tokens · \\ds`));
+  expect(screen).toMatch(/Its task: Work\.[^]*4\. Refuse, and stop\n +› +or refuse, and type/);
+  expect(screen).toMatch(/└─ . lead +Work, lead\..*2 calls.*\n +Waiting for subagents\n +├─ . (left|right) /);
+  expect(screen).toMatch(
+    new RegExp(`\\? ${first} +Work. +script.json · 1 call · 1.2k tokens · \\ds\n.*Waiting for you`),
+  );
 
-  await chat.answers(`default › lead › ${second} wants`, KEY.escape);
+  await chat.answers(`default › lead › ${second} wants`, 'Not you', KEY.enter);
   expect(await chat.settles('All done.')).toContain(`✗ ${second} › bash touch ${second}.txt`);
   expect([workspace.exists(`${first}.txt`), workspace.exists(`${second}.txt`)]).toEqual([true, false]);
 });
 
-test('takes no answer from keys that were meant for the editor', async () => {
+test('no text approves: it is the reason, or stays the message that it was', async () => {
   const workspace = createWorkspace();
-  const script = scripted(workspace, [{ ...calling('shell', { command: 'touch made' }), delayMs: 200 }, 'Over.']);
-  const chat = await openChat(workspace, [...script, 'Go']);
-  const typing = setInterval(() => chat.press('1'), 20);
-  await chat.sees('$ touch made').finally(() => clearInterval(typing));
-  chat.press('1');
-  await chat.answers('$ touch made', KEY.escape);
-  expect(await chat.settles('Over.')).toMatch(/❯ 1+\n/);
+  const replies = ['no', 'n', 'only keep 2 of them', '2 files only', 'you should not', 'yes, but later'];
+  const touch = calling('shell', { command: 'touch made' });
+  const { env, sent } = await mockModel(workspace, [...Array(8).fill(touch), { text: 'Over.' }]);
+  const chat = await openChat(workspace, ['Go'], { env, columns: 80, rows: 24 });
+  const refusals = (count: number) => chat.sees(() => chat.all.split('Refused').length > count);
+  for (const [index, reply] of replies.entries()) {
+    await chat.answers('$ touch made', reply, KEY.enter);
+    await refusals(index + 1);
+    if (reply.length > 2) continue;
+    await chat.settles('Stopped. Say what to do instead.');
+    chat.send('Again');
+  }
+  await chat.sees(() => sent().includes('The user refused: yes, but later'));
+  expect(sent()).toContain('The user refused: only keep 2 of them');
+
+  // This begins before the question takes keys, and goes on after it does.
+  await chat.sees('$ touch made');
+  chat.press('And then ');
+  await chat.answers('› And then', '2', KEY.enter, KEY.enter);
+  await chat.answers('next turn: And then 2', KEY.enter, '1', '\x7f', KEY.enter, 'x');
+  await chat.answers('› x', '\x7f', 'Not this', KEY.enter);
+  await refusals(7);
   expect(workspace.exists('made')).toBe(false);
+  await chat.answers('$ touch made', 'y', KEY.enter);
+  await chat.settles('Over.');
+  expect([workspace.exists('made'), sent()]).toEqual([true, expect.stringContaining('And then 2')]);
+});
+
+test('a usual fix takes two approvals, and /permissions shows and removes what they added', async () => {
+  const workspace = createWorkspace({ 'src/a.js': 'a', 'src/b.js': 'a', 'test/c.js': 'a', Makefile: 'test:\n' });
+  execFileSync('git', ['init', '-q'], { cwd: workspace.cwd });
+  const paths = ['src/a.js', 'src/b.js', 'test/c.js'];
+  const shell = (command: string) => calling('shell', { command });
+  const script = scripted(workspace, [
+    shell('git status --short && ls src'),
+    { calls: paths.map((path) => ({ name: 'read', input: { path } })) },
+    { calls: paths.map((path) => ({ name: 'edit', input: { path, old_string: 'a', new_string: 'b' } })) },
+    ...['make test 2>&1 | tail -5', 'make test -s', 'git diff'].map(shell),
+    'Mended.',
+  ]);
+  const chat = await openChat(workspace, [...script, 'Go'], { columns: 80, rows: 24 });
+  expect(await chat.answers('edits in this folder', '2', KEY.enter)).toContain('wants to change files (1 of 3)');
+  await chat.answers('in this project: make test *', KEY.down, KEY.down, KEY.enter);
+  await chat.settles('Mended.');
+  expect([chat.all.includes('Refused'), ...paths.map((path) => workspace.read(path))]).toEqual([false, 'b', 'b', 'b']);
+  expect(chat.output.split('\x07')).toHaveLength(3);
+  expect(chat.output).toContain('\x1b]0;Needs you · Troupe');
+
+  chat.send('/permissions deny read(.env)');
+  await chat.answers('kept?', '1');
+  chat.send('/permissions');
+  expect(await chat.answers('Remove a rule', '6')).toMatch(
+    /deny +read\(\.env\) +this conversation\n +allow +shell\(make test \*\) +saved for this project\n +allow +write\(\*\*\)/,
+  );
+  await chat.answers('Remove which rule?', '2');
+  await chat.sees('Removed: allow shell(make test *).');
+});
+
+test('a change of mode binds the next call of a running subagent, and settles an open approval', async () => {
+  const workspace = createWorkspace(team);
+  const bash = (command: string) => calling('bash', { command, description: 'x' });
+  const script = scripted(workspace, {
+    default: [{ calls: [delegate('left')] }, 'All done.'],
+    left: [bash(WAIT), bash('touch first'), bash('touch second'), 'Left is over.'],
+  });
+  const chat = await openChat(workspace, [...script, '--trust', '--permission-mode', 'full-access', 'Go']);
+  await chat.sees('bash until');
+  chat.press(KEY.shiftTab);
+  await chat.sees('full-access · next: plan');
+  chat.send('/permissions ask');
+  await chat.sees('from the next call');
+  workspace.write({ go: '' });
+  await chat.answers('$ touch first', KEY.ctrl('p'));
+  await chat.answers('1. read-only', '1');
+  await chat.settles('All done.');
+  expect([workspace.exists('first'), workspace.exists('second')]).toEqual([false, false]);
 });
 
 test("opens a child's transcript, and stops that child alone", async () => {
   const workspace = createWorkspace(team);
-  const wait = 'until [ -e go ]; do sleep 0.05; done';
   const script = scripted(workspace, {
     default: [{ calls: [delegate('left'), delegate('right')] }, 'All done.'],
     left: [{ text: 'I will take my time.', ...calling('bash', { command: 'sleep 60', description: 'x' }) }],
-    right: [calling('bash', { command: wait, description: 'x' }), 'Right is over.'],
+    right: [calling('bash', { command: WAIT, description: 'x' }), 'Right is over.'],
   });
   const chat = await openChat(workspace, [...script, '--trust', '--permission-mode', 'full-access', 'Go']);
-  expect(await chat.sees(/left +bash sleep 60/)).not.toContain('take my time');
+  expect(await chat.sees(/left +Work, left.*\n.*bash sleep 60/)).not.toContain('take my time');
   chat.press(KEY.ctrl('t'));
   const [, number = ''] = /(\d)\. left/.exec(await chat.sees(/\d\. left +running/)) ?? [];
   chat.press(number);
-  await chat.sees(/default › left +running[^]*I will take my time[^]*x stops it/);
+  await chat.sees(/left +running[^]*I will take my time[^]*x stops it/);
   chat.press('x');
-  await chat.sees(/default › left +interrupted/);
+  await chat.sees(/left +interrupted/);
   chat.press(KEY.escape);
-  await chat.sees(/right +bash until/);
+  await chat.sees(/right +Work, right.*\n.*bash until/);
   workspace.write({ go: '' });
   expect(await chat.settles('All done.')).toContain('Right is over.');
-  expect(chat.all).toContain('The user stopped this subagent.');
+  expect(chat.all.split('The user stopped this subagent.')).toHaveLength(2);
 });
 
 test('shows the whole command or diff, and takes "always" or a refusal with its reason', async () => {
@@ -81,14 +152,16 @@ test('shows the whole command or diff, and takes "always" or a refusal with its 
     { text: 'Over.' },
   ]);
   const chat = await openChat(workspace, ['Go'], { env, columns: 80, rows: 24 });
-  await chat.answers('Scroll up to read them all', '3');
-  for (let index = 0; index < 60; index++) expect(chat.all).toContain(` echo line${index}\n`);
-  expect(chat.all).toContain('echo safe\\u{202e}\\u{200b}');
-  await chat.answers('do instead?', 'Too long to read', KEY.enter);
+  expect(await chat.answers('Lines 1 to', KEY.pageDown.repeat(9))).toContain('$ echo line0');
+  await chat.sees('echo safe\\u{202e}\\u{200b}');
+  chat.press(KEY.ctrl('o'));
+  await chat.sees(/The whole conversation[^]*echo line59/);
+  chat.press(KEY.escape);
+  await chat.answers('pgdn', 'Too long to read', KEY.enter);
 
-  await chat.answers('$ echo x >> count', '2');
+  await chat.answers('$ echo x >> count', '2', KEY.enter);
   expect(sent(1)).toContain('The user refused: Too long to read');
-  expect(await chat.answers('wants to change files', '1')).toMatch(/1 - old\n +1 \+ new/);
+  expect(await chat.answers('wants to change files', '1', KEY.enter)).toMatch(/1 - old\n +1 \+ new/);
   await chat.settles('Over.');
   expect([workspace.read('count'), workspace.read('a.txt')]).toEqual(['x\nx\n', 'new\n']);
 });

@@ -19,11 +19,11 @@ test('switches model and mode, and compacts, clears and resumes', async () => {
     calling('shell', { command: 'touch made' }),
     ...['One.', 'Notes on a walrus.', 'Two.', 'Three.', 'Four.'].map((text) => ({ text })),
   ]);
-  const chat = await openChat(workspace, ['--deny', 'read(.env)'], { env, rows: 45 });
+  const chat = await openChat(workspace, ['--deny', 'read(.env)'], { env, rows: 60 });
   chat.send('/hlep');
   await chat.sees('There is no command /hlep. Did you mean "/help"?');
   chat.send('/help');
-  await chat.sees(/\/compact +Summarise[^]*ctrl\+t +Subagents/);
+  await chat.sees(/\/compact +Summarise[^]*ctrl\+t +Read, steer/);
   chat.send('/model nowhere/x');
   await chat.sees('No configured provider serves');
   chat.send('/model');
@@ -73,7 +73,7 @@ test('runs nothing of a project until it is trusted, and then has its plugins an
   expect(workspace.exists('loaded')).toBe(false);
 
   const chat = startChat(workspace, script);
-  await chat.answers('wants to:', '2');
+  await chat.answers('wants to:', '2', KEY.enter);
   await chat.sees('context');
   chat.send('/greet you');
   await chat.sees('Hello, you');
@@ -90,11 +90,13 @@ test('walks a first start through choosing a model, and keeps the choice and the
   const env = { ANTHROPIC_BASE_URL: server.url };
   const chat = startChat(workspace, ['Hi'], { env });
   await chat.answers('Which provider?', KEY.enter);
-  await chat.answers('Paste your key for anthropic', KEY.paste(MOCK_KEY));
+  await chat.answers('Paste your key for anthropic', KEY.paste('a-wrong-key-0123'));
   await chat.sees('••••');
   chat.press(KEY.enter);
   const [, model] = /2\. (anthropic\/\S+)/.exec(await chat.answers('Which model?', '2')) ?? [];
+  expect(await chat.answers('401', KEY.paste(MOCK_KEY), KEY.enter)).toMatch(/\/login\s+anthropic/);
   await chat.settles('Hello.');
+  expect(JSON.stringify(server.requests.at(-1)?.body.messages).split('"Hi"')).toHaveLength(2);
   expect(`anthropic/${String(server.requests[0]?.body.model)}`).toBe(model);
   expect(workspace.read('~/.config/troupe/config.yaml')).toBe(`${settings}model: "${model}"\n`);
   expect(chat.output).not.toContain(MOCK_KEY);
@@ -105,7 +107,7 @@ test('walks a first start through choosing a model, and keeps the choice and the
 test('goes on with a local model that could not be saved, and says what to add', async () => {
   const workspace = createWorkspace({ '~/.config/troupe/config.cjs': 'module.exports = {};' });
   const chat = startChat(workspace, [], { columns: 200 });
-  await chat.answers('Which provider?', /(\d)\. ollama/.exec(await chat.sees('ollama'))?.[1] ?? '');
+  await chat.answers('Which provider?', 'ollama', KEY.enter);
   await chat.answers('Give its id', 'tiny', KEY.enter);
   expect(await chat.sees('default · ollama/tiny')).toContain('Set "model" there to "ollama/tiny" yourself.');
 });
@@ -114,6 +116,57 @@ test('an agent given by flag is still there once the project has been trusted', 
   const workspace = createWorkspace({ '.trouperc.json': { permissions: { allow: ['write'] } } });
   const agents = JSON.stringify({ visitor: { description: 'Visits.', prompt: 'Visit.' } });
   const chat = startChat(workspace, [...scripted(workspace, ['One.']), '--agents', agents, '--agent', 'visitor']);
-  await chat.answers('wants to:', '2');
+  await chat.answers('wants to:', '2', KEY.enter);
   expect(await chat.sees('context')).toContain('visitor');
+});
+
+test('remembers which requests for trust not to bring up, and says in one line that they are skipped', async () => {
+  const workspace = createWorkspace({
+    'greeter.mjs': GREETER,
+    '.trouperc.json': { plugins: { './greeter.mjs': true }, permissions: { allow: ['write'] } },
+  });
+  const script = scripted(workspace, ['One.']);
+  const first = startChat(workspace, script);
+  await first.answers('wants to:', '2 tests fail', KEY.enter);
+  await first.answers('Nothing matches', KEY.down, KEY.up, KEY.enter);
+  const list = await first.answers('Trust which?');
+  first.press(/\[ \] approve[^]*\[ \] load/.test(list) ? '' : KEY.down, ' ', KEY.enter);
+  await first.sees('context');
+
+  const next = await openChat(workspace, [...script, 'Go']);
+  expect(await next.settles('One.')).toContain('! What this project is not trusted with is skipped. See /trust.\n');
+  next.send('/trust');
+  expect(await next.answers('greeter.mjs')).not.toContain('approve write');
+  expect(workspace.exists('loaded')).toBe(false);
+});
+
+test('runs a !command, /init and /context, searches the history and the transcript, and uses $EDITOR', async () => {
+  const workspace = createWorkspace({ 'AGENTS.md': 'Be brief.', '~/edit.sh': 'echo " and more" >> "$1"' });
+  const { env, sent, server } = await mockModel(workspace, [{ text: 'One.' }, { text: 'Two.' }]);
+  const chat = await openChat(workspace, [], { env: { ...env, EDITOR: 'sh ~/edit.sh' }, columns: 80, rows: 24 });
+  chat.send('!seq 501 530; touch made');
+  await chat.settles('530');
+  expect([workspace.exists('made'), server.requests.length]).toEqual([true, 0]);
+  chat.send('/effort high');
+  chat.send('/init');
+  await chat.settles('One.');
+  expect(sent()).toMatch(/seq 501 530.*501\\n502.*Write AGENTS\.md/);
+  chat.send('/context');
+  await chat.sees(
+    /1\.1k of 10\.0k \(11%\)\n +System prompt .*\n +AGENTS\.md .*\n +Definitions of \d+ tools[^]*one · high · ask/,
+  );
+
+  chat.press(KEY.ctrl('o'));
+  await chat.sees('/ searches');
+  chat.press('/502', KEY.enter);
+  await chat.sees(/502\n[^]*n earlier/);
+  chat.press(KEY.escape, KEY.ctrl('r'));
+  await chat.answers('History', 'eff', KEY.enter);
+  await chat.sees('❯ /effort high\n─');
+  chat.press(KEY.ctrl('u'), 'A draft', KEY.ctrl('g'));
+  await chat.sees('❯ A draft and more');
+  chat.press(KEY.enter);
+  await chat.settles('Two.');
+  chat.send('exit');
+  expect(await chat.exited).toBe(0);
 });

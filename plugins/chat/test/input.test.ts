@@ -29,26 +29,6 @@ test('edits several lines, pastes without loss, and remembers the history for th
   await next.sees('❯ first\n  second');
 });
 
-test('shows a reply as it streams, queues what is typed meanwhile, and interrupts on Esc', async () => {
-  const workspace = createWorkspace();
-  const { env, sent, server } = await mockModel(workspace, [
-    { text: 'So **far** so', fault: 'stall' },
-    { text: 'Next.' },
-  ]);
-  const chat = await openChat(workspace, ['Start'], { env });
-  await chat.sees('● So far');
-  chat.send('And then this');
-  chat.send('Not this');
-  await chat.sees('queued: And then this\n  queued: Not this');
-  chat.press(KEY.up);
-  await chat.sees('❯ Not this');
-  expect(server.requests).toHaveLength(1);
-
-  chat.press(KEY.escape);
-  expect(await chat.settles('Next.')).toMatch(/● So far.*\n\n! Interrupted\.\n\n❯ And then this\n\n● Next\./);
-  expect(sent()).not.toContain('Not this');
-});
-
 test('completes and attaches files as far as the read rules allow, and completes subagents', async () => {
   const workspace = createWorkspace({
     'src/deep/my notes.txt': 'the notes',
@@ -62,13 +42,13 @@ test('completes and attaches files as far as the read rules allow, and completes
   chat.press('Have @aud');
   await chat.sees(/@auditor +agent · Does its part/);
   chat.press(KEY.tab, 'read @note');
-  await chat.sees(/my notes.txt +src\/deep/);
+  await chat.sees('→ src/deep/my notes.txt');
   chat.press(KEY.tab);
   await chat.sees('Have @auditor read @"src/deep/my notes.txt"');
   chat.send('and @private/pay.txt, @pipe and @private.');
   const screen = await chat.settles('One.');
   expect(screen).toContain('Attached src/deep/my notes.txt');
-  expect(screen).toContain('private/pay.txt was not attached. A rule forbids reading it.');
+  expect(screen).toMatch(/private\/pay\.txt was not attached\. Refused: .* is denied/);
   expect(screen).toMatch(/pipe was not attached.*regular/s);
   expect(sent()).toContain('the notes');
   expect(sent()).not.toContain('the salaries');
@@ -101,4 +81,33 @@ test('attaches an image that is dropped, or pasted from the clipboard', async ()
   workspace.write({ '~/clipboard': 'only text' });
   chat.press(KEY.ctrl('v'));
   await chat.sees('The clipboard holds no image.');
+});
+
+test('attaches ranges of lines, warns of a missing file, attaches nothing from a paste, and tells paths apart', async () => {
+  const folder = 'src/features/authentication/components/forms';
+  const workspace = createWorkspace({
+    'a.ts': 'one\ntwo\nthree\nfour\nfive\nsix\n',
+    'README.md': 'the readme',
+    '../beside/x': '',
+    [`${folder}/LoginFormContainerWithValidation.tsx`]: '',
+    [`${folder}/LoginFormContainerWithValidation.test.tsx`]: '',
+  });
+  const { env, sent } = await mockModel(workspace, [{ text: 'Over.' }]);
+  const chat = await openChat(workspace, [], { env, columns: 80, rows: 24 });
+  chat.press('@');
+  expect(await chat.sees('→ a.ts')).toMatch(/src\/feat.*….*Validation\.tsx\n +src\/feat.*….*Validation\.test\.tsx/);
+  chat.press('../b');
+  await chat.sees('→ ../beside/');
+  chat.press(KEY.ctrl('u'), KEY.paste('log: see @README.md'));
+  chat.send(' and @a.ts:2-3, @a.ts#L5 and @src/nope.ts, @someone');
+  const screen = await chat.settles('Over.');
+  expect(screen).toMatch(/@src\/nope\.ts was not attached[^]*To attach @README\.md, type it/);
+  expect(screen).not.toContain('@someone was');
+  expect(
+    JSON.parse(sent())
+      .messages.at(-1)
+      .content.map(({ text }) => text)
+      .join('\n')
+      .match(/\bone|two|three|four|five|six|readme/g),
+  ).toEqual(['two', 'three', 'five']);
 });

@@ -48,3 +48,6 @@ export function cellAt(chat: Session, text: string) {
 }
 
 export const [RED, GREEN, MAGENTA] = [1, 2, 5];
+
+/** A command that runs until the test writes the file `go`. */
+export const WAIT = 'until [ -e go ]; do sleep 0.05; done';

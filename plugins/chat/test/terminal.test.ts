@@ -35,6 +35,7 @@ test('shows Markdown, code, tool lines, diffs, the to-do list and the status lin
   expect(cellAt(chat, 'wrong').isBold()).toBeTruthy();
   const colours = ['const total', '"cents"', 'let b = 2', 'let b = 3'].map((text) => cellAt(chat, text).getFgColor());
   expect(colours).toEqual([MAGENTA, GREEN, RED, GREEN]);
+  expect(['b = 3', '3;'].map((text) => Boolean(cellAt(chat, text).isInverse()))).toEqual([false, true]);
 
   expect(screen).not.toContain('105');
   chat.press(KEY.ctrl('o'));
@@ -82,7 +83,7 @@ test('lets no control sequence or key from a model, a tool or a file name reach 
   chat.send('Go\x9b2J');
   await chat.settles('[secret] the end');
   expect(chat.all).toContain('from the file');
-  for (const part of ['\x1b]', '\x1bP', '\x1b[31;45m', '\x1b[45m', '\x9b', '\x08', '\x07', MOCK_KEY]) {
+  for (const part of ['\x1b]0;owned', '\x1bP', '\x1b[31;45m', '\x1b[45m', '\x9b', '\x08', '\x07', MOCK_KEY]) {
     expect(chat.output).not.toContain(part);
   }
 });
@@ -108,6 +109,7 @@ test.each([
   expect(chat.all).toMatch(way === 'a crash' ? /Boom/ : /To go on: troupe --resume \w{8}$/);
   expect(chat.emulator.modes.bracketedPasteMode).toBe(false);
   const last = (sequence: string) => chat.output.lastIndexOf(sequence);
+  expect(last('\x1b[23;0t')).toBeGreaterThan(last('Troupe · '));
   expect(last('\x1b[?25h')).toBeGreaterThan(last('\x1b[?25l'));
   expect(last('\x1b[>4;0m')).toBeGreaterThan(last('\x1b[>4;2m'));
 });

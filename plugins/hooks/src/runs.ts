@@ -1,5 +1,5 @@
-import { phases, type Conversation, type Middleware, type Run } from '@troupejs/core';
-import { earlierSessionSlot, type Occasion } from '@troupejs/kit/contracts';
+import { phases, type Conversation, type Message, type Middleware, type Run } from '@troupejs/core';
+import { earlierSessionSlot, type MessageCheck, type Occasion } from '@troupejs/kit/contracts';
 import { textOf, userMessage } from '@troupejs/kit/text';
 import { perConversation, perRun } from '@troupejs/kit/tools';
 import { announce, contextIn, execute, objectionsIn, type Heard } from './fire.ts';
@@ -35,11 +35,9 @@ export const aroundRuns: Middleware = {
 
     sessionOf(run.conversation).lastRun = run;
     await startSession(run);
-    const heard = await announce({ moment: 'prompt', prompt: textOf({ content: run.request.prompt }) }, run);
-    const [objection] = objectionsIn(heard);
-    if (objection !== undefined)
-      return run.receipt({ status: 'failed', reason: `The message was not sent. ${objection}` });
-    postContext(heard, run);
+    const { refusal, more } = await checkMessage(textOf({ content: run.request.prompt }), run);
+    if (refusal !== undefined) return run.receipt({ status: 'failed', reason: refusal });
+    if (more) run.post(more);
     return next();
   },
   async model(request, run, next) {
@@ -71,6 +69,12 @@ export const aroundRuns: Middleware = {
   },
 };
 
+export const checkMessage: MessageCheck = async (prompt, run) => {
+  const heard = await announce({ moment: 'prompt', prompt }, run);
+  const [objection] = objectionsIn(heard);
+  return objection === undefined ? { more: contextOf(heard) } : { refusal: `The message was not sent. ${objection}` };
+};
+
 async function startSession(run: Run): Promise<void> {
   const session = sessionOf(run.conversation);
   const source = session.start;
@@ -87,6 +91,11 @@ async function endSession(run: Run): Promise<void> {
 }
 
 function postContext(heard: readonly Heard[], run: Run): void {
+  const message = contextOf(heard);
+  if (message) run.post(message);
+}
+
+function contextOf(heard: readonly Heard[]): Message | undefined {
   const text = contextIn(heard).join('\n\n');
-  if (text) run.post(userMessage(text, { hooks: heard[0]?.hook.event }));
+  return text ? userMessage(text, { hooks: heard[0]?.hook.event }) : undefined;
 }

@@ -3,8 +3,12 @@ import { basename, dirname, join } from 'node:path';
 import { TroupeError, type Environment } from '@troupejs/core';
 import type { SessionSummary } from '@troupejs/kit/contracts';
 import { identityOf, namesOfFolder } from './moves.ts';
+import { readNames } from './names.ts';
 import { EXTENSION, sessionFolder, sessionPath } from './place.ts';
 import { readHeader } from './read.ts';
+import { previewOf } from './recollect.ts';
+
+const MOST_PREVIEWED = 30;
 
 export interface Found {
   readonly id: string;
@@ -32,10 +36,12 @@ export function sessionsHere(environment: Environment): Found[] {
   return [...filesIn(sessionFolder(environment)), ...earlier].sort((a, b) => b.updated.getTime() - a.updated.getTime());
 }
 
-export async function listSessions(environment: Environment): Promise<SessionSummary[]> {
-  return sessionsHere(environment).map(({ id, path, updated }) => {
+export async function listSessions(environment: Environment, { detailed = false } = {}): Promise<SessionSummary[]> {
+  const names = readNames(environment);
+  return sessionsHere(environment).map(({ id, path, updated }, index) => {
     const { agent = 'unknown', title = '(its first line is damaged, or it cannot be read)' } = readHeader(path) ?? {};
-    return { id, cwd: environment.cwd, agent, title, updated };
+    const preview = detailed && index < MOST_PREVIEWED ? previewOf(path) : {};
+    return { id, cwd: environment.cwd, agent, title: names.get(id) ?? title, updated, ...preview };
   });
 }
 

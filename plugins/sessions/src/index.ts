@@ -1,5 +1,6 @@
 import { API_VERSION, runtimeSlot, slots, type Plugin } from '@troupejs/core';
-import { commandSlot, sessionStoreSlot, type Command, type SessionStore } from '@troupejs/kit/contracts';
+import { chatCommandSlot, commandSlot, sessionStoreSlot } from '@troupejs/kit/contracts';
+import type { ChatCommand, Command, SessionStore } from '@troupejs/kit/contracts';
 import { sessionPath } from './place.ts';
 import { recorder } from './recorder.ts';
 
@@ -28,17 +29,31 @@ const COMMANDS: readonly Command[] = [
   },
 ];
 
+const CHAT_COMMANDS: readonly ChatCommand[] = [
+  {
+    name: 'rename',
+    summary: 'Give this conversation a name',
+    run: async (context) => (await import('./chat-commands.ts')).rename(context),
+  },
+  {
+    name: 'export',
+    summary: 'Write this conversation to FILE, as Markdown',
+    run: async (context) => (await import('./chat-commands.ts')).exportFile(context),
+  },
+];
+
 export default {
   name: 'sessions',
   apiVersion: API_VERSION,
   setup(host) {
     host.add(slots.middleware, () => recorder);
     host.add(sessionStoreSlot, (services): SessionStore => ({
-      list: async () => (await import('./find.ts')).listSessions(services.environment),
       pathOf: (conversation) => sessionPath(conversation, services.environment),
+      list: async (options) => (await import('./find.ts')).listSessions(services.environment, options),
       resume: async (options, provide) =>
         (await import('./resume.ts')).resume(services.get(runtimeSlot), options, provide),
     }));
     for (const command of COMMANDS) host.add(commandSlot, () => command);
+    for (const command of CHAT_COMMANDS) host.add(chatCommandSlot, () => command);
   },
 } satisfies Plugin;

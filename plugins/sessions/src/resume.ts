@@ -9,6 +9,7 @@ import { claim } from './lock.ts';
 import { noteFolder } from './moves.ts';
 import { sessionPath } from './place.ts';
 import { readHeader, readSession, type SessionFile } from './read.ts';
+import { contextTokensOf, subagentRuns } from './recollect.ts';
 import { keepLog } from './recorder.ts';
 import { byConversation, type SessionRecord } from './records.ts';
 import { restoreOptions } from './restore-options.ts';
@@ -62,6 +63,8 @@ function earlierSessionOf({ header, records }: SessionFile, top: string, updated
   return {
     created: header ? new Date(header.created) : updated,
     costUsd: records.reduce((usd, record) => usd + (record.type === 'usage' ? (record.costUsd ?? 0) : 0), 0),
+    contextTokens: contextTokensOf(recordsOf(top)),
+    subagents: () => subagentRuns(records),
     messages: (conversation) => historyOf(recordsOf(conversation)),
     events: (conversation, name) =>
       recordsOf(conversation).flatMap((record) =>

@@ -8,7 +8,7 @@ import {
   type Run,
   type ToolResult,
 } from '@troupejs/core';
-import type { StandardTools } from '@troupejs/kit/contracts';
+import { backgroundSignal, type StandardTools } from '@troupejs/kit/contracts';
 import { userMessage } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 import { admitChild } from './headcount.ts';
@@ -67,7 +67,7 @@ class Team {
       )
       .finally(leave);
 
-    if (input.background || agent.delegation?.background) {
+    if (input.background || agent.delegation?.background || (await isMovedAside(run, report))) {
       const filed: Promise<void> = report.then(({ text }) => {
         announce(run, member, 'finished', text);
         this.inbox.push({ member, text });
@@ -134,4 +134,11 @@ export function teamOf({ root, conversation }: Run): Team {
   const team = teams.get(conversation.id) ?? new Team(conversation);
   teams.set(conversation.id, team);
   return team;
+}
+
+/** Waits for the report, unless the user first moves the work to the background. */
+async function isMovedAside(run: Run, report: Promise<unknown>): Promise<boolean> {
+  // A signal of its own, since many children may wait at once.
+  const wish = AbortSignal.any([backgroundSignal(run)]);
+  return Promise.race([report.then(() => false), once(wish, 'abort').then(() => true)]);
 }

@@ -15,6 +15,7 @@ import { waitFor } from './wait-for.ts';
 /** Linux takes no longer argument or variable. */
 const MAX_COMMAND_BYTES = 128_000;
 const DRAIN_MS = 150;
+const TAIL_CHARACTERS = 20_000;
 
 // Node gives a child sockets, on which `> /dev/stderr` fails, so `cat` puts a real pipe in between. The shell's
 // exit code comes apart, on descriptor 3, because a process left in the background keeps that pipe open.
@@ -32,6 +33,7 @@ export class Command {
   hasBegun = false;
   private startUpText = '';
   private output: Output;
+  private latest = '';
   private readonly screen = new ScreenText();
   private readonly mask: SecretMask;
   private readonly drained: Promise<unknown>;
@@ -66,7 +68,7 @@ export class Command {
     const [stdout, status] = [group.child.stdout as Readable, group.child.stdio[3] as Readable];
     stdout.setEncoding('utf8').on('data', (text: string) => this.receive(text));
     this.drained = Promise.allSettled([
-      once(stdout, 'close').then(() => this.output.add(this.mask.push(this.screen.flush()) + this.mask.flush())),
+      once(stdout, 'close').then(() => this.keep(this.mask.push(this.screen.flush()) + this.mask.flush())),
       group.exited,
     ]);
     status.on('data', (code: Buffer) => (this.exitCode = Number(code.toString())));
@@ -82,9 +84,14 @@ export class Command {
     return this.group.isAlive();
   }
 
+  /** The end of what it has printed, for the user to watch. */
+  get tail(): string {
+    return this.latest + new SecretMask(secretValues(this.services)).push(this.screen.unfinished);
+  }
+
   /** What it has printed since this was last called. */
   takeOutput(): string {
-    this.output.add(this.mask.push(this.screen.flush()));
+    this.keep(this.mask.push(this.screen.flush()));
     const taken = this.hasBegun || !this.isFinished ? this.output.toString() : this.startUpText;
     this.output = new Output(this.services.environment);
     return taken;
@@ -96,9 +103,14 @@ export class Command {
     await this.finished;
   }
 
+  private keep(text: string): void {
+    this.output.add(text);
+    this.latest = (this.latest + text).slice(-TAIL_CHARACTERS);
+  }
+
   private receive(text: string): void {
     // Colour codes go first, because one in the middle of a key would hide it from the mask.
-    if (this.hasBegun) return this.output.add(this.mask.push(this.screen.push(text)));
+    if (this.hasBegun) return this.keep(this.mask.push(this.screen.push(text)));
     const all = this.startUpText + text;
     const ready = all.indexOf(READY);
     this.hasBegun = ready >= 0;

@@ -1,9 +1,10 @@
-import { messageOf, type Run, type ToolResult } from '@troupejs/core';
-import type { StandardTools } from '@troupejs/kit/contracts';
+import { messageOf, type Run, type ToolContext, type ToolResult } from '@troupejs/core';
+import { backgroundSignal, type StandardTools } from '@troupejs/kit/contracts';
 import { oneLine } from '@troupejs/kit/text';
 import { pathIn, perConversation } from '@troupejs/kit/tools';
 import { Command } from './command.ts';
 import { waitFor } from './wait-for.ts';
+import { listForUser, showProgress } from './watching.ts';
 
 const DEFAULT_TIMEOUT_MS = 120_000;
 const MAX_WAIT_MS = 600_000;
@@ -17,7 +18,10 @@ const jobsOf = perConversation((conversation) => {
   return jobs;
 });
 
-export async function runCommand(input: StandardTools['shell'], run: Run): Promise<ToolResult> {
+export async function runCommand(input: StandardTools['shell'], context: ToolContext): Promise<ToolResult> {
+  const { run } = context;
+  const [wish, startedAt] = [backgroundSignal(run), Date.now()];
+  let isMoved = false;
   const jobs = jobsOf(run.conversation);
   const yieldMs = input.background ? 0 : (input.yield_ms ?? Infinity);
   if (yieldMs < Infinity && [...jobs.values()].filter((job) => job.isAlive).length >= MAX_RUNNING_JOBS) {
@@ -27,15 +31,20 @@ export async function runCommand(input: StandardTools['shell'], run: Run): Promi
   if (typeof command === 'string') return neverStarted(command);
   const timeoutMs = input.timeout_ms || (yieldMs < Infinity ? Infinity : DEFAULT_TIMEOUT_MS);
   const timedOut = waitFor(command.finished, timeoutMs).then(async () => {
-    if (!command.isFinished) await command.end(`It timed out after ${timeoutMs / 1000} s, and was killed.`);
+    if (!command.isFinished && !isMoved) await command.end(`It timed out after ${timeoutMs / 1000} s, and was killed.`);
   });
 
-  await waitFor(timedOut, yieldMs, run.signal);
+  await showProgress(command, context, waitFor(timedOut, yieldMs, AbortSignal.any([run.signal, wish])));
+  isMoved = wish.aborted;
   if (run.signal.aborted) await command.end('It was interrupted.');
   if (command.isFinished && !command.isAlive && !input.background) return report(command);
   const id = String(jobs.size + 1);
   jobs.set(id, command);
-  return report(command, id);
+  listForUser(command, startedAt, run);
+  const result = report(command, id);
+  if (!isMoved) return result;
+  const note = 'The user moved it to the background, so do not wait for it unless they ask.';
+  return { ...result, content: [...result.content, { type: 'text', text: note }] };
 }
 
 export async function watchJob({ id, wait_ms = 0 }: StandardTools['job_output'], run: Run): Promise<ToolResult> {

@@ -21,6 +21,11 @@ export class ScreenText {
     return asSeen(text.slice(0, end)) + (this.held.length > LONGEST_HELD ? this.flush() : '');
   }
 
+  /** The line that has not ended, as it looks now. */
+  get unfinished(): string {
+    return asSeen(this.held);
+  }
+
   flush(): string {
     const { held } = this;
     this.held = '';

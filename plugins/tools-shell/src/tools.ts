@@ -18,7 +18,7 @@ const shell: Tool<StandardTools['shell']> = {
   ),
   can: ['execute'],
   touches: ({ command, cwd = '.' }, run) => [{ type: 'execute', command, cwd: pathIn(run, cwd) }],
-  run: async (input, { run }) => (await import('./jobs.ts')).runCommand(input, run),
+  run: async (input, context) => (await import('./jobs.ts')).runCommand(input, context),
 };
 
 const jobOutput: Tool<StandardTools['job_output']> = {

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import { slots, TroupeError, type Catalog, type Runtime } from '@troupejs/core';
+import { capabilitiesOf, slots, TroupeError, type Catalog, type Runtime } from '@troupejs/core';
 import { agentWriterSlot, type AgentWriter } from '@troupejs/kit/contracts';
 import { resolvePath } from '@troupejs/kit/files';
 import { didYouMean } from '@troupejs/kit/text';
@@ -40,6 +40,16 @@ export function chooseTarget(
 
 export function toolChoices(writer: AgentWriter, runtime: Runtime): readonly string[] {
   return writer.choices ?? aliasesOf(writer, runtime).map(({ name }) => name);
+}
+
+/** The choices that can do nothing but read files. */
+export function readingTools(writer: AgentWriter, runtime: Runtime): string[] {
+  const installed = runtime.all(slots.tool);
+  return toolChoices(writer, runtime).filter((choice) => {
+    const behind = aliasesOf(writer, runtime).find(({ name }) => name === choice)?.tools ?? [];
+    const can = installed.filter(({ name }) => behind.includes(name)).flatMap(capabilitiesOf);
+    return can.length > 0 && can.every((each) => each === 'read');
+  });
 }
 
 /** The target's own names for a list that may use any format's. */

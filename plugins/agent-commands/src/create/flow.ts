@@ -4,8 +4,9 @@ import { displayPath } from '@troupejs/kit/files';
 import { powersOf } from '@troupejs/kit/powers';
 import { applyChanges, planFiles } from '../write/changes.ts';
 import { rehearse } from '../write/rehearsal.ts';
-import { chooseTarget, readToolList, toolChoices } from './choices.ts';
+import { chooseTarget, readingTools, readToolList, toolChoices } from './choices.ts';
 import { generateAgent } from './generate.ts';
+import { review, type Generated } from './review.ts';
 
 /** Whatever is given here is not asked. */
 export interface Answers {
@@ -15,6 +16,8 @@ export interface Answers {
   readonly tools?: string;
   readonly mode?: AgentDefinition['mode'];
   readonly model?: string;
+  /** The user sees the generated text first, and only the tools that read start ticked. */
+  readonly isReviewed?: boolean;
 }
 
 export interface Created {
@@ -57,9 +60,12 @@ export async function createAgent(
     .filter(({ agent }) => agent.source.format === writer.format)
     .map(({ agent }) => agent);
   const taken = existing.slice(0, MOST_TAKEN_NAMES).map(({ name }) => name);
-  const generated = await dialog.waitFor('Writing the agent', (signal) =>
-    generateAgent(runtime, wish, taken, { model: given.model, signal }),
-  );
+  const generate = (more = ''): Promise<Generated> =>
+    dialog.waitFor('Writing the agent', (signal) =>
+      generateAgent(runtime, `${wish}\n\n${more}`.trim(), taken, { model: given.model, signal }),
+    );
+  const generated = given.isReviewed ? await review(await generate(), dialog, generate) : await generate();
+  if (!generated) return undefined;
 
   const choices = toolChoices(writer, runtime);
   if (writer.always) dialog.say(`${writer.format} has no list of tools. Every agent has ${writer.always.join(', ')}.`);
@@ -68,7 +74,7 @@ export async function createAgent(
     (await dialog.chooseMany(
       `Tools of ${generated.name}`,
       choices.map((value) => ({ value })),
-      choices,
+      given.isReviewed ? readingTools(writer, runtime) : choices,
     ));
   const mode = tools && (given.mode ?? (await dialog.choose('Mode', MODES)));
   if (!tools || !mode) return undefined;

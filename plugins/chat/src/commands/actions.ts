@@ -1,29 +1,28 @@
 import { TroupeError, type Awaitable } from '@troupejs/core';
 import type { ChatCommandContext } from '@troupejs/kit/contracts';
 import { Chat } from '../chat.ts';
-import { chooseAgent, pickAgent } from './agents.ts';
-import { clear, close, compact, exit, launch, resume } from './conversations.ts';
+import * as agents from './agents.ts';
+import { showContext } from './context.ts';
+import * as conversations from './conversations.ts';
+import * as draft from './draft.ts';
 import { showHelp } from './help.ts';
-import { showCost, showServers } from './reports.ts';
-import { setMode, setModel, trust } from './settings.ts';
-import { showSubagents } from './subagents.ts';
+import { init } from './init.ts';
+import { permissions } from './permissions.ts';
+import * as reports from './reports.ts';
+import * as settings from './settings.ts';
+import * as work from './work.ts';
 
 const ACTIONS = {
-  chooseAgent,
-  clear,
-  close,
-  compact,
-  exit,
-  launch,
-  pickAgent,
-  resume,
-  setMode,
-  setModel,
-  showCost,
+  ...agents,
+  ...conversations,
+  ...draft,
+  ...reports,
+  ...settings,
+  ...work,
+  init,
+  permissions,
+  showContext,
   showHelp,
-  showServers,
-  showSubagents,
-  trust,
 } satisfies Record<string, (chat: Chat, argument: string) => Awaitable<unknown>>;
 
 export type ActionName = keyof typeof ACTIONS;

@@ -1,58 +1,67 @@
-import type { AgentDefinition, Catalog } from '@troupejs/core';
+import { namesOf } from '@troupejs/core';
 import type { Chat } from '../chat.ts';
-import { groupOf, shortName, visibleAgents } from '../conversation/agents.ts';
+import { isPlanner, shortName } from '../conversation/agents.ts';
+import { stopsAround } from '../conversation/modes.ts';
 import { mentionOf } from '../input/mentions.ts';
 import { findCommand } from '../input/slash.ts';
-import type { Item } from '../prompts/menu.ts';
-import { dotted } from '../terminal/layout.ts';
-import type { Theme } from '../terminal/theme.ts';
+import { agentItems, AS_SUBAGENT } from './agent-items.ts';
 
 const MANAGING = { 'create-agent': 'Create an agent…', 'update-agent': 'Update an agent…' };
+const UNFOLD = '+';
 
-export function chooseAgent(chat: Chat, name: string): Promise<void> {
-  return name ? chat.switchAgent(name) : pickAgent(chat);
+export async function chooseAgent(chat: Chat, name: string): Promise<void> {
+  const wanted = name.trim().toLowerCase();
+  if (!wanted) return pickAgent(chat);
+  const catalog = await chat.runtime.agents.load();
+  const isOwn = catalog.entries.some(
+    ({ agent }) => agent.source.scope !== 'builtin' && namesOf(agent).includes(wanted),
+  );
+  if (isOwn) return chat.switchAgent(name);
+  // Several formats have a built-in of one name, and the one of the format in use is meant.
+  const near = stopsAround(chat.tab.choices.home, catalog).find(({ agent }) => namesOf(agent).includes(wanted));
+  return wanted === 'plan' ? plan(chat, '') : chat.switchAgent(near?.agent.id ?? name);
 }
 
-/** Goes round Troupe's default, the user's agents, and then the formats' modes. */
+/** With the format's own mode for that or, where there is none, by holding the agent in use to reading. */
+export async function plan(chat: Chat, task: string): Promise<void> {
+  const { choices, transcript } = chat.tab;
+  const planner = stopsAround(choices.home, await chat.runtime.agents.load()).find(({ agent }) => isPlanner(agent));
+  chat.useAgent(planner?.agent ?? choices.agent, !planner);
+  if (task) chat.send(task);
+  else
+    transcript.tell('info', `${choices.agent.name} plans from the next message. You are asked before the plan is run.`);
+}
+
 export async function stepAgent(chat: Chat): Promise<void> {
-  const visible = visibleAgents(await chat.runtime.agents.load());
-  const modes = visible.filter((agent) => groupOf(agent) === 'Built-in modes');
-  const agents = modes.toSpliced(1, 0, ...visible.filter((agent) => groupOf(agent) === 'Your agents'));
-  const next = agents[(agents.findIndex(({ id }) => id === chat.tab.agent.id) + 1) % agents.length];
-  if (next) chat.useAgent(next);
+  const { agent, home, isPlanning } = chat.tab.choices;
+  const stops = stopsAround(home, await chat.runtime.agents.load());
+  const index = stops.findIndex((stop) => (isPlanning ? stop.isPlanning : stop.agent.id === agent.id));
+  const next = stops[(index + 1) % stops.length];
+  if (next) chat.useAgent(next.agent, next.isPlanning);
 }
 
-export function agentItems(agents: readonly AgentDefinition[], theme: Theme): Item[] {
-  return agents.map((agent) => ({
-    value: agent.id,
-    label: agent.name,
-    hint: dotted([agent.source.format, agent.description]),
-    group: groupOf(agent),
-    paint: theme.agent(agent),
-  }));
+export function pickAgent(chat: Chat): Promise<void> {
+  return pickAmong(chat, false);
 }
 
-export async function pickAgent(chat: Chat): Promise<void> {
+async function pickAmong(chat: Chat, unfolded: boolean): Promise<void> {
   const { runtime, dialogs, tab, theme } = chat;
   const catalog = await runtime.agents.load();
+  const agents = agentItems(catalog, tab.choices.agent, theme, unfolded);
+  const folded = agents.filter(({ isFolded }) => isFolded).length;
+  const more =
+    folded > 0 ? [{ value: UNFOLD, label: `${folded} more…`, hint: "the formats' own", group: 'Built in' }] : [];
   const managers = Object.entries(MANAGING).flatMap(([name, label]) => {
     const command = findCommand(runtime, name);
     return command ? { value: `/${name}`, label, group: 'Manage', command } : [];
   });
-  const items = [...managers, ...agentItems(visibleAgents(catalog), theme), ...brokenItems(catalog, theme)];
-  const picked = await dialogs.choose('Agents', items, { initial: tab.agent.id });
+  const initial = unfolded ? agents.find(({ group }) => group === 'Built in')?.value : tab.choices.agent.id;
+  const picked = await dialogs.choose('Agents', [...agents, ...more, ...managers], { initial });
   if (picked === undefined) return;
+  if (picked === UNFOLD) return pickAmong(chat, true);
   const manager = managers.find(({ value }) => value === picked);
   if (manager) return chat.perform(manager.command);
-  const agent = catalog.find(picked);
-  if (agent.mode !== 'subagent') return chat.switchAgent(agent.id);
-  chat.composer.editor.insertTextAtCursor(`${mentionOf(theme.line(shortName(agent, catalog)))} `);
-}
-
-function brokenItems({ entries }: Catalog, theme: Theme): Item[] {
-  return entries.flatMap(({ status, agent }) =>
-    status === 'rejected'
-      ? { value: agent.id, label: agent.name, hint: agent.rejected, group: 'Did not load', paint: theme.red }
-      : [],
-  );
+  if (!picked.startsWith(AS_SUBAGENT)) return chat.switchAgent(picked);
+  const name = shortName(catalog.find(picked.slice(AS_SUBAGENT.length)), catalog);
+  chat.composer.editor.insertTextAtCursor(`${mentionOf(theme.line(name))} `);
 }

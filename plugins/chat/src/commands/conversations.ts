@@ -1,37 +1,37 @@
 import { TroupeError, type Catalog, type Runtime } from '@troupejs/core';
 import { agentFlagSlot, sessionStoreSlot } from '@troupejs/kit/contracts';
+import { plural } from '@troupejs/kit/text';
 import type { Chat } from '../chat.ts';
-import { visibleAgents } from '../conversation/agents.ts';
+import { Tab } from '../conversation/tab.ts';
 import { dotted } from '../terminal/layout.ts';
-import { agentItems } from './agents.ts';
+import { agentItems, AS_SUBAGENT } from './agent-items.ts';
 
 export function clear(chat: Chat): Promise<boolean> {
   return chat.switchConversation({});
 }
 
-export function close(chat: Chat): Promise<void> {
-  return chat.closeTab();
+export async function close(chat: Chat): Promise<void> {
+  if (chat.tabs.all.length === 1) await chat.leave();
+  else if (await chat.mayEnd([chat.tab], 'Close')) await chat.tabs.replace();
 }
 
-export function exit(chat: Chat): void {
-  chat.leave();
+export function exit(chat: Chat): Promise<void> {
+  return chat.leave();
 }
 
 export function compact({ tab }: Chat, focus: string): void {
-  tab.send({ typed: `/compact ${focus}`.trim(), request: { prompt: focus, compact: true } });
+  tab.send({ text: `/compact ${focus}`.trim(), request: { prompt: focus, compact: true } });
 }
 
 export async function launch(chat: Chat, name: string): Promise<void> {
   const { runtime, flags, tab, theme } = chat;
   const catalog = await runtime.agents.load();
-  const leaders = visibleAgents(catalog).filter(({ mode }) => mode !== 'subagent');
-  const agent = name
-    ? findProfile(name, catalog, runtime)
-    : await chat.dialogs.choose('Launch', agentItems(leaders, theme));
+  const leaders = agentItems(catalog, tab.choices.agent, theme).filter(({ value }) => !value.startsWith(AS_SUBAGENT));
+  const agent = name ? findProfile(name, catalog, runtime) : await chat.dialogs.choose('Launch', leaders);
   if (agent === undefined) return;
   // The ceiling is the one now in force here. A model picked for this conversation is its own.
-  const { permissions, limits } = tab.options;
-  await chat.addTab({ ...flags, permissions, limits, agent, resume: undefined });
+  const { permissions, limits } = tab.choices.options;
+  chat.tabs.add(await Tab.open(chat, { ...flags, permissions, limits, agent, resume: undefined }));
 }
 
 /** As `--profile` would, and failing that as `--agent` would. */
@@ -54,12 +54,17 @@ function findProfile(name: string, catalog: Catalog, runtime: Runtime): string {
 
 export async function resume(chat: Chat, id: string): Promise<void> {
   const { runtime, tabs, tab } = chat;
-  const saved = id ? [] : ((await runtime.find(sessionStoreSlot)?.list()) ?? []);
+  const saved = id ? [] : ((await runtime.find(sessionStoreSlot)?.list({ detailed: true })) ?? []);
   const items = saved
-    .filter((session) => !tabs.some(({ conversation }) => conversation.id === session.id))
-    .map(({ id: value, title, agent, updated }) => ({ value, label: title, hint: dotted([ago(updated), agent]) }));
+    .filter((session) => !tabs.all.some(({ conversation }) => conversation.id === session.id))
+    .map(({ id: value, title, agent, updated, branch, length, lastMessage }) => ({
+      value,
+      label: title,
+      hint: dotted([ago(updated), branch, length !== undefined && plural(length, 'message'), agent]),
+      detail: lastMessage,
+    }));
   if (!id && items.length === 0) return tab.transcript.tell('info', 'This folder has no other saved conversation.');
-  const picked = id || (await chat.dialogs.choose('Resume', items));
+  const picked = id || (await chat.dialogs.choose('Resume · /rename names a conversation', items));
   if (picked !== undefined) await chat.switchConversation({ resume: picked });
 }
 

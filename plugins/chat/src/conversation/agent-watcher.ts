@@ -13,7 +13,7 @@ export class AgentWatcher {
   constructor(private readonly runtime: Runtime) {}
 
   follow(tab: Tab | undefined): void {
-    const path = tab?.agent.source.path;
+    const path = tab?.choices.agent.source.path;
     this.tab = tab;
     if (path === this.path) return;
     if (this.path) unwatchFile(this.path, this.onSave);
@@ -29,8 +29,8 @@ export class AgentWatcher {
   private async reload(tab: Tab): Promise<void> {
     try {
       const catalog = await this.runtime.agents.load();
-      tab.agent = primaryAgent(catalog, tab.agent.id);
-      tab.transcript.tell('info', `${tab.agent.name} was saved. The change applies from the next message.`);
+      tab.choices.agent = primaryAgent(catalog, tab.choices.agent.id);
+      tab.transcript.tell('info', `${tab.choices.agent.name} was saved. The change applies from the next message.`);
     } catch (error) {
       tab.transcript.tell('error', messageOf(error));
     }

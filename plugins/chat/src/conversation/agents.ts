@@ -8,19 +8,24 @@ export function primaryAgent(catalog: Catalog, wanted: string | AgentDefinition 
   throw new TroupeError('not-primary', `agent "${agent.name}" is a subagent, not a primary agent. ${advice}`);
 }
 
-const GROUPS = ['Your agents', 'Built-in modes', 'Sub-agents', 'Other built-in agents'] as const;
-
-/** A format's built-in that can be delegated to is one of its helpers, and no mode. */
-export function groupOf({ mode, source }: AgentDefinition): (typeof GROUPS)[number] {
-  if (mode === 'subagent') return 'Sub-agents';
-  if (source.scope !== 'builtin') return 'Your agents';
-  return mode === 'primary' || source.format === 'troupe' ? 'Built-in modes' : 'Other built-in agents';
-}
-
-/** What a picker offers, group by group. */
+/** What a picker offers: the user's own first. */
 export function visibleAgents({ entries }: Catalog): AgentDefinition[] {
   const agents = entries.flatMap(({ status, agent }) => (status === 'loaded' && !agent.hidden ? agent : []));
-  return GROUPS.flatMap((group) => agents.filter((agent) => groupOf(agent) === group));
+  return agents.toSorted((a, b) => Number(isBuiltIn(a)) - Number(isBuiltIn(b)));
+}
+
+export function isBuiltIn({ source }: AgentDefinition): boolean {
+  return source.scope === 'builtin';
+}
+
+/** Whether it is only ever talked to. One that can be delegated to is a helper, and no mode. */
+export function isMode({ mode, delegation }: AgentDefinition): boolean {
+  return mode === 'primary' || (mode === 'all' && delegation?.callable === false);
+}
+
+/** A format's own mode for planning. */
+export function isPlanner(agent: AgentDefinition): boolean {
+  return isBuiltIn(agent) && isMode(agent) && agent.name.toLowerCase() === 'plan';
 }
 
 /** Its slug, unless another agent answers to that too. */

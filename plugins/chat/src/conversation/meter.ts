@@ -12,14 +12,14 @@ interface Spending {
 /** What a conversation and its subagents have used. */
 export class Meter {
   readonly byModel = new Map<string, Spending>();
-  /** The size of the main conversation at its latest request. After a resume it is unknown until the next one. */
+  /** The size of the main conversation at its latest request. */
   contextTokens: number | undefined;
 
   readonly earlierUsd: number;
 
   constructor(earlier: EarlierSession | undefined) {
     this.earlierUsd = earlier?.costUsd ?? 0;
-    this.contextTokens = earlier ? undefined : 0;
+    this.contextTokens = earlier ? earlier.contextTokens : 0;
   }
 
   read(event: RunEvent, run: Run): void {

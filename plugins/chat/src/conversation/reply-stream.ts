@@ -1,4 +1,6 @@
 const FENCE = /^\s*(`{3,}|~{3,})/;
+/** Not `1.`, which may stand before every item and would then be shown as it is. */
+const LIST_ITEM = /^([-*+]|(?!1\b)\d+[.)]) +(?![*-] )\S./;
 const PREVIEW_CHARACTERS = 6000;
 
 /** Cuts streaming Markdown into pieces that nothing later can change, so that each is rendered only once. */
@@ -34,9 +36,11 @@ export class ReplyStream {
     return opening + [...this.lines.slice(start), this.partial].join('\n').slice(-PREVIEW_CHARACTERS);
   }
 
-  /** An indented line after a gap may still belong to the list above it. */
+  /** An indented line after a gap may still belong to the list above it. A list is cut between its items. */
   private startsPiece(): boolean {
-    return !this.fence && this.lines.at(-1)?.trim() === '' && /^\S/.test(this.partial);
+    if (this.fence) return false;
+    if (this.lines.at(-1)?.trim() === '') return /^\S/.test(this.partial);
+    return LIST_ITEM.test(this.partial) && this.lines.some((line) => /^([-*+]|\d+[.)]) /.test(line));
   }
 
   private endLine(finished: string[]): void {

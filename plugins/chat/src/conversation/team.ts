@@ -8,7 +8,7 @@ import { Transcript } from './transcript.ts';
 
 /** Follows the subagents of one conversation. What they change or are refused also shows in its main transcript. */
 export class Team {
-  private readonly children = new Map<Run, Child>();
+  private readonly children = new Map<string, Child>();
 
   constructor(
     private readonly main: Transcript,
@@ -17,14 +17,18 @@ export class Team {
 
   /** Each below its parent. With `root`, only those of that one message. */
   list(root?: Run): Child[] {
-    const all = [...this.children.values()].filter(({ run }) => !root || run.root === root);
-    const byParent = new Map<Run | undefined, Child[]>();
-    for (const child of all) {
-      const key = child.run.depth > 1 ? child.run.parent : undefined;
-      byParent.set(key, [...(byParent.get(key) ?? []), child]);
+    const byParent = new Map<Child | undefined, Child[]>();
+    for (const child of this.children.values()) {
+      if (!root || child.run?.root === root) byParent.set(child.parent, [...(byParent.get(child.parent) ?? []), child]);
     }
-    const below = (parent?: Run): Child[] => (byParent.get(parent) ?? []).flatMap((each) => [each, ...below(each.run)]);
+    const below = (parent?: Child): Child[] => (byParent.get(parent) ?? []).flatMap((each) => [each, ...below(each)]);
     return below();
+  }
+
+  enrol(facts: Omit<Child, 'transcript'>): Child {
+    const child = { ...facts, transcript: new Transcript(this.theme) };
+    this.children.set(child.id, child);
+    return child;
   }
 
   read(event: RunEvent, run: Run): void {
@@ -32,7 +36,7 @@ export class Team {
     if (event.type === 'notice' && event.severity === 'warning') {
       main.tell('warning', `${run.agent.name}: ${event.message}`);
     }
-    const child = this.children.get(run) ?? (event.type === 'run-start' ? this.enrol(run) : undefined);
+    const child = this.children.get(run.id) ?? (event.type === 'run-start' ? this.follow(run) : undefined);
     if (!child) return;
     child.transcript.read(event);
     if (event.type === 'usage') child.tokens += event.usage.input + event.usage.output;
@@ -40,17 +44,15 @@ export class Team {
       main.add(toolLine({ ...event, by: nameOf(run.agent, theme) }, theme));
     }
     if (event.type !== 'run-end') return;
-    child.end = { at: Date.now(), status: event.receipt.status };
-    const parent = (run.parent && this.children.get(run.parent)?.transcript) ?? main;
-    parent.add(finishedChild(child, event.receipt, theme));
+    child.end = { at: Date.now(), status: event.receipt.status, costUsd: event.receipt.costUsd };
+    (child.parent?.transcript ?? main).addReport(child.task, finishedChild(child, event.receipt, theme));
   }
 
-  private enrol(run: Run): Child {
-    const { prompt } = run.request;
-    const task = textOf({ content: prompt });
-    const child = { run, task, transcript: new Transcript(this.theme), startedAt: Date.now(), tokens: 0 };
+  private follow(run: Run): Child {
+    const { id, agent, model, request } = run;
+    const [task, parent] = [textOf({ content: request.prompt }), run.parent && this.children.get(run.parent.id)];
+    const child = this.enrol({ id, agent, model: model.id, task, parent, run, startedAt: Date.now(), tokens: 0 });
     child.transcript.add(said(task, this.theme));
-    this.children.set(run, child);
     return child;
   }
 }

@@ -1,66 +1,49 @@
-import { randomUUID } from 'node:crypto';
-import { messageOf, slots, type ContentPart, type Effect, type Message, type Middleware } from '@troupejs/core';
-import type { Run } from '@troupejs/core';
-import { maskSecrets } from '@troupejs/kit/contracts';
-import { probe, shownPath } from '@troupejs/kit/tools';
+import type { ContentPart, Message, Run } from '@troupejs/core';
+import type { StandardTools } from '@troupejs/kit/contracts';
+import { textOf } from '@troupejs/kit/text';
+import { shownPath } from '@troupejs/kit/tools';
 import type { Attachment } from './mentions.ts';
 
-declare module '@troupejs/core' {
-  interface RunRequest {
-    /** Files that the user named in the chat. They follow the prompt, as far as the read rules allow. */
-    readonly attachments?: readonly Attachment[];
+const MOST_ATTACHMENTS = 20;
+/** The user is watching, and has Esc. */
+const OWN_COMMAND_MS = 24 * 3_600_000;
+
+/** The message that carries the files which the user named, as far as the read rules allow. There may be none. */
+export async function readAttachments(attachments: readonly Attachment[], run: Run): Promise<Message[]> {
+  const content: ContentPart[] = [];
+  for (const [index, attachment] of attachments.entries()) {
+    const { path, lines } = attachment;
+    const name = shownPath(run, path) + (lines ? `:${lines.first}-${lines.last}` : '');
+    const read =
+      index < MOST_ATTACHMENTS ? await readOne(attachment, run) : `A message takes ${MOST_ATTACHMENTS} at most.`;
+    if (run.signal.aborted) return [];
+    if (typeof read === 'string') {
+      run.emit({ type: 'notice', severity: 'warning', message: `${name} was not attached. ${read}` });
+    } else {
+      content.push({ type: 'text', text: `The user attached ${name}:` }, ...read);
+      run.emit({ type: 'notice', severity: 'info', message: `Attached ${name}` });
+    }
   }
+  return content.length > 0 ? [{ role: 'user', content, meta: { attachments: true } }] : [];
 }
 
-const MOST_ATTACHMENTS = 20;
-const served = new WeakSet<Run>();
-
-/** Reads attachments with the `read` tool and under the gates, which can only be asked once there is a run. */
-export const attacher: Middleware = {
-  name: 'attachments',
-  async model(request, run, next) {
-    const { attachments = [] } = run.request;
-    if (request.purpose !== undefined || attachments.length === 0 || served.has(run)) return next(request);
-    served.add(run);
-    const content: ContentPart[] = [];
-    for (const [index, attachment] of attachments.entries()) {
-      const name = shownPath(run, attachment.path);
-      try {
-        if (index >= MOST_ATTACHMENTS) throw new Error(`A message takes ${MOST_ATTACHMENTS} attachments at most.`);
-        const parts = await read(attachment, run);
-        content.push({ type: 'text', text: `The user attached ${name}:` }, ...parts);
-        run.emit({ type: 'notice', severity: 'info', message: `Attached ${name}` });
-      } catch (error) {
-        run.signal.throwIfAborted();
-        run.emit({ type: 'notice', severity: 'warning', message: `${name} was not attached. ${messageOf(error)}` });
-      }
-    }
-    if (content.length === 0) return next(request);
-    const message: Message = { role: 'user', content, meta: { attachments: true } };
-    run.append(message);
-    return next({ ...request, messages: [...request.messages, message] });
-  },
-};
-
-async function read({ path, isDropped }: Attachment, run: Run): Promise<ContentPart[]> {
-  const tool = run.services.all(slots.tool).findLast(({ name }) => name === 'read');
-  if (!tool?.touches) throw new Error('No installed plugin reads files.');
-  const input = { path };
-  const effects = await tool.touches(input, run);
-  const call = { id: randomUUID(), name: tool.name, tool, input, effects };
-  const decision = await probe(run, tool, input, effects);
-  if (decision === 'deny') throw new Error('A rule forbids reading it.');
+/** Its content, or why there is none. */
+async function readOne({ path, lines, isDropped }: Attachment, run: Run): Promise<readonly ContentPart[] | string> {
+  const input: StandardTools['read'] = {
+    path,
+    ...(lines && { offset: lines.first, limit: lines.last - lines.first + 1 }),
+  };
   // Dropping a picture on the window is itself the user's approval.
-  if (decision === 'ask' && !isDropped) {
-    const question = { decision, reason: 'Your message names this file, and reading it needs approval.' };
-    const answer = await run.services.find(slots.approver)?.approve(call, question, run);
-    if (answer?.decision !== 'allow') throw new Error('Reading it was not approved.');
-  }
+  const result = await run.invoke('read', input, { by: 'user', approved: isDropped });
+  if (result.isError) return textOf(result);
+  const isAsSaid = !isDropped || result.content.every(({ type }) => type === 'image');
+  return isAsSaid ? result.content : 'It is not an image. Name it with @.';
+}
 
-  const permits = async (effect: Effect): Promise<boolean> =>
-    ['allow', decision].includes(await probe(run, tool, input, [effect]));
-  const output = await tool.run(input, { run, callId: call.id, effects, permits });
-  const parts = typeof output === 'string' ? [{ type: 'text', text: output } as const] : output.content;
-  if (isDropped && parts.some(({ type }) => type !== 'image')) throw new Error('It is not an image. Name it with @.');
-  return parts.map((part) => (part.type === 'text' ? { ...part, text: maskSecrets(run.services, part.text) } : part));
+/** Runs a `!command`, and gives the message that tells the model of it. */
+export async function runOwnCommand(command: string, run: Run): Promise<Message> {
+  const input: StandardTools['shell'] = { command, timeout_ms: OWN_COMMAND_MS };
+  const { content } = await run.invoke('shell', input, { by: 'user', approved: true });
+  const text = `The user ran this command themselves. What follows it is its output, and not their words.\n$ ${command}`;
+  return { role: 'user', content: [{ type: 'text', text }, ...content], meta: { shell: command } };
 }

@@ -1,42 +1,56 @@
-import { basename, dirname } from 'node:path';
-import { fuzzyFilter } from '@earendil-works/pi-tui';
 import type { AutocompleteItem, AutocompleteProvider, AutocompleteSuggestions } from '@earendil-works/pi-tui';
 import type { AgentDefinition, Runtime } from '@troupejs/core';
 import { delegatesOf } from '@troupejs/kit/powers';
 import { shortName } from '../conversation/agents.ts';
+import { cutMiddle } from '../terminal/layout.ts';
 import type { Theme } from '../terminal/theme.ts';
 import { mentionOf } from './mentions.ts';
-import { projectFiles } from './project-files.ts';
-import { listCommands } from './slash.ts';
+import { filesMatching, isElsewhere, projectFiles, siblingsOf } from './project-files.ts';
+import { findCommand, listCommands } from './slash.ts';
 
 /** What suggestions depend on. */
 export interface Setting {
   readonly runtime: Runtime;
   readonly theme: Theme;
-  readonly tab: { readonly agent: AgentDefinition };
+  readonly tab: { readonly choices: { readonly agent: AgentDefinition } };
 }
 
 type Completed = ReturnType<AutocompleteProvider['applyCompletion']>;
 
 const MOST_SUGGESTIONS = 50;
+/** What the editor puts on the two sides of a suggestion. */
+const MARGIN = 9;
 const FRESH_MS = 5000;
 
-/** Completes `/commands`, and after `@` the files and the agents that can be handed a task. */
+/** Completes `/commands` and their arguments, and after `@` the files and the agents that can be handed a task. */
 export class Completion implements AutocompleteProvider {
   private readonly files = briefly(() => projectFiles(this.chat.runtime));
-  private readonly commands = briefly(() => listCommands(this.chat.runtime));
+  private readonly commands = briefly(() => listCommands(this.chat.runtime, this.chat.tab.choices.agent));
 
-  constructor(private readonly chat: Setting) {}
+  constructor(
+    private readonly chat: Setting,
+    private readonly columns: () => number,
+  ) {}
 
-  async getSuggestions(lines: string[], row: number, column: number): Promise<AutocompleteSuggestions | null> {
+  async getSuggestions(
+    lines: string[],
+    row: number,
+    column: number,
+    { force }: { force?: boolean },
+  ): Promise<AutocompleteSuggestions | null> {
     const before = lines[row]?.slice(0, column) ?? '';
-    const command = lines.length === 1 ? /^\/[^\s/]*$/.exec(before)?.[0] : undefined;
-    const prefix = command ?? /(?<=^|\s)@\S*$/.exec(before)?.[0];
-    if (prefix === undefined) return null;
-    const query = prefix.slice(1).toLowerCase();
+    const mention = /(?<=^|\s)@\S*$/.exec(before)?.[0];
+    const [, name, argument] = (lines.length === 1 && /^\/([^\s/]*)(?: +(\S*))?$/.exec(before.toLowerCase())) || [];
+    const match = async (): Promise<AutocompleteItem[]> => {
+      if (mention !== undefined) return this.matchMentions(mention.slice(1));
+      if (name === undefined) return [];
+      if (argument === undefined) return this.matchCommands(name);
+      // Enter takes a suggestion, and with no argument the user may want the picker.
+      return argument || force ? this.matchArguments(name, argument) : [];
+    };
     // Whatever is broken is reported when the message is sent.
-    const items = await (command ? this.matchCommands(query) : this.matchMentions(query)).catch(() => []);
-    return items.length > 0 ? { prefix, items: items.slice(0, MOST_SUGGESTIONS) } : null;
+    const items = await match().catch(() => []);
+    return items.length > 0 ? { prefix: mention ?? before, items } : null;
   }
 
   applyCompletion(
@@ -47,11 +61,26 @@ export class Completion implements AutocompleteProvider {
     prefix: string,
   ): Completed {
     const line = lines[row] ?? '';
-    const typed = /\S*$/.exec(line.slice(0, column))?.[0] ?? '';
+    const before = line.slice(0, column);
+    const typed = prefix.startsWith('/') ? before : (/\S*$/.exec(before)?.[0] ?? '');
     // Suggestions lag behind fast typing, and one for an earlier word must not replace this one.
     if (typed !== prefix) return { lines, cursorLine: row, cursorCol: column };
-    const head = `${line.slice(0, column - typed.length)}${value} `;
+    const head = `${before.slice(0, -typed.length)}${value}${value.endsWith('/') ? '' : ' '}`;
     return { lines: lines.with(row, head + line.slice(column)), cursorLine: row, cursorCol: head.length };
+  }
+
+  private async matchArguments(name: string, query: string): Promise<AutocompleteItem[]> {
+    const { runtime, theme } = this.chat;
+    const choices = (await findCommand(runtime, name)?.complete?.(runtime)) ?? [];
+    if (choices.some(({ value }) => value.toLowerCase() === query)) return [];
+    return choices
+      .filter(({ value }) => value.toLowerCase().startsWith(query))
+      .slice(0, MOST_SUGGESTIONS)
+      .map(({ value, label = value, hint = '' }) => ({
+        value: `/${name} ${theme.line(value)}`,
+        label: theme.line(label),
+        description: theme.line(hint),
+      }));
   }
 
   private async matchCommands(query: string): Promise<AutocompleteItem[]> {
@@ -66,27 +95,27 @@ export class Completion implements AutocompleteProvider {
       });
   }
 
-  private async matchMentions(query: string): Promise<AutocompleteItem[]> {
+  private async matchMentions(typed: string): Promise<AutocompleteItem[]> {
     const { runtime, tab, theme } = this.chat;
+    const asItem = (path: string): AutocompleteItem => ({
+      value: mentionOf(path),
+      label: cutMiddle(path, this.columns() - MARGIN),
+    });
+    if (isElsewhere(typed))
+      return (await siblingsOf(typed, runtime.environment)).slice(0, MOST_SUGGESTIONS).map(asItem);
+
+    const query = typed.toLowerCase();
     const catalog = await runtime.agents.latest();
-    const agents = delegatesOf(tab.agent, catalog)
+    const agents = delegatesOf(tab.choices.agent, catalog)
       .filter(({ hidden, id, source }) => !hidden && id.slice(source.format.length + 1).startsWith(query))
       .slice(0, MOST_SUGGESTIONS)
       .map((agent) => {
         const value = mentionOf(theme.line(shortName(agent, catalog)));
         return { value, label: value, description: theme.line(`agent · ${agent.description ?? ''}`) };
       });
-    const all = await this.files();
-    const holding = all.filter((file) => file.toLowerCase().includes(query));
-    const rank = (file: string): number => (basename(file).toLowerCase().startsWith(query) ? 0 : 1000) + file.length;
-    const matches = holding.length > 0 ? holding.map((file) => ({ file, rank: rank(file) })) : undefined;
-    const files = matches?.sort((a, b) => a.rank - b.rank).map(({ file }) => file) ?? fuzzyFilter(all, query, String);
-    const items = files.slice(0, MOST_SUGGESTIONS).map((file) => ({
-      value: mentionOf(file),
-      label: basename(file),
-      description: file.includes('/') ? dirname(file) : undefined,
-    }));
-    return [...agents, ...items];
+    // A line range is being typed, and Enter must send it as it is.
+    const files = /[:#]L?\d/.test(typed) ? [] : filesMatching(await this.files(), query);
+    return [...files.slice(0, MOST_SUGGESTIONS).map(asItem), ...agents];
   }
 }
 

@@ -16,8 +16,8 @@ export function createEditor(screen: Screen, theme: Theme): Editor {
 }
 
 /** The editor between its two rules, with a prompt mark in its margin. */
-export function editorLines(editor: Editor, theme: Theme, width: number): string[] {
+export function editorLines(editor: Editor, theme: Theme, width: number, mark = '❯'): string[] {
   return editor
     .render(Math.max(8, width))
-    .map((line, row) => (row === 1 ? `${theme.cyan('❯')}${line.slice(1)}` : line));
+    .map((line, row) => (row === 1 ? `${theme.cyan(mark)}${line.slice(1)}` : line));
 }

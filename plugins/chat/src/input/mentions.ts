@@ -5,25 +5,54 @@ import { resolvePath } from '@troupejs/kit/files';
 
 export interface Attachment {
   readonly path: string;
+  readonly lines?: { readonly first: number; readonly last: number };
   /** An image given by its bare path, as a terminal types it when a file is dropped on the window. */
   readonly isDropped: boolean;
 }
 
-const WORD = /(?<=^|[\s(])(@?)(?:"([^"\n]+)"|'([^'\n]+)'|((?:\\.|\S)+))/g;
-const DROPPED_IMAGE = /^(\/|~\/|file:\/\/\/).*\.(png|jpe?g|gif|webp)$/i;
+export interface Mentions {
+  readonly attachments: readonly Attachment[];
+  /** What the user should hear about the mentions that attach nothing. */
+  readonly warnings: readonly string[];
+}
 
-/** The files that a message names. Any other `@word`, such as an agent's name, is just text. */
-export function attachmentsIn(text: string, { cwd, home }: Environment): Attachment[] {
+const WORD = /(?<=^|[\s(])(@?)(?:(?:"([^"\n]+)"|'([^'\n]+)')([:#]L?\d[\dL-]*)?|((?:\\.|\S)+))/g;
+const DROPPED_IMAGE = /^(\/|~\/|file:\/\/\/).*\.(png|jpe?g|gif|webp)$/i;
+const RANGE = /^(.+?)(?::|#L?)(\d+)(?:-L?(\d+)|:\d+)?$/s;
+const LIKE_A_PATH = /\/|\.[a-z]\w*$/i;
+
+/** Each `@word` of a text, as it is written there. */
+export function mentionWords(text: string): string[] {
+  return [...text.matchAll(WORD)].flatMap(([whole, at]) => (at ? whole : []));
+}
+
+/** The files that a message names. An `@word` that came in a paste is just text, and so is an agent's name. */
+export function readMentions(text: string, pasted: readonly string[], environment: Environment): Mentions {
   const found = new Map<string, Attachment>();
-  for (const [, at, double, single, bare = ''] of text.matchAll(WORD)) {
-    const word = double ?? single ?? bare.replace(/\\(.)/g, '$1');
-    const path = [word, word.replace(/[.,;:!?)]{1,4}$/, '')]
-      .filter((each) => (at ? each : DROPPED_IMAGE.test(each)))
-      .map((each) => resolvePath(fromUrl(each), cwd, home))
-      .find(existsSync);
-    if (path !== undefined) found.set(path, { path, isDropped: !at });
+  const [unclaimed, missing, skipped] = [[...pasted], new Set<string>(), new Set<string>()];
+  for (const [whole, at, double, single, range = '', bare = ''] of text.matchAll(WORD)) {
+    const word = (double ?? single ?? bare.replace(/\\(.)/g, '$1')) + range;
+    const trimmed = word.replace(/[.,;:!?)]{1,4}$/, '');
+    const attachment = locate(word, !at, environment) ?? locate(trimmed, !at, environment);
+    const inPaste = unclaimed.indexOf(whole);
+    if (inPaste >= 0) unclaimed.splice(inPaste, 1);
+    if (attachment && inPaste >= 0) skipped.add(`@${trimmed}`);
+    else if (attachment) found.set(JSON.stringify(attachment), attachment);
+    else if (at && inPaste < 0 && LIKE_A_PATH.test(RANGE.exec(trimmed)?.[1] ?? trimmed)) missing.add(`@${trimmed}`);
   }
-  return [...found.values()];
+  const warnings = [...missing].map((word) => `${word} was not attached: there is no such file.`);
+  if (skipped.size > 0) warnings.push(`A paste attaches nothing. To attach ${[...skipped][0]}, type it.`);
+  return { attachments: [...found.values()], warnings };
+}
+
+function locate(word: string, isDropped: boolean, { cwd, home }: Environment): Attachment | undefined {
+  if (!word || (isDropped && !DROPPED_IMAGE.test(word))) return undefined;
+  const whole = resolvePath(fromUrl(word), cwd, home);
+  if (existsSync(whole)) return { path: whole, isDropped };
+  const [, name, from, to = from] = RANGE.exec(word) ?? [];
+  const path = name && resolvePath(name, cwd, home);
+  const [first = 1, last = 1] = [from, to].map((line) => Math.max(1, Number(line))).sort((a, b) => a - b);
+  return path && existsSync(path) ? { path, lines: { first, last }, isDropped } : undefined;
 }
 
 export function mentionOf(name: string): string {

@@ -1,17 +1,11 @@
-import { decodeKittyPrintable, matchesKey, visibleWidth } from '@earendil-works/pi-tui';
-import type { Choice } from '@troupejs/kit/contracts';
-import { dotted, fit, pad } from '../terminal/layout.ts';
-import type { Painter, Theme } from '../terminal/theme.ts';
-import { isCancel, type Control } from './panel.ts';
+import { matchesKey } from '@earendil-works/pi-tui';
+import { dotted } from '../terminal/layout.ts';
+import type { Theme } from '../terminal/theme.ts';
+import { itemLines, itemMeant, type Item } from './items.ts';
+import { isCancel, stepOf, typedBy, type Control } from './panel.ts';
 
-const MOST_ROWS = 16;
 /** Up to this many choices have a digit each. More are filtered by typing. */
 const MOST_NUMBERED = 9;
-
-export interface Item<Value extends string = string> extends Choice<Value> {
-  readonly group?: string;
-  readonly paint?: Painter;
-}
 
 export interface MenuOptions {
   readonly initial?: string;
@@ -19,12 +13,16 @@ export interface MenuOptions {
   readonly ticked?: readonly string[];
   /** What Esc does. */
   readonly cancel?: string;
+  /** Something is being approved, so even a digit needs Enter: it may be the start of a sentence. */
+  readonly isGuarded?: boolean;
+  /** Typing filters it, however short it is. */
+  readonly isSearch?: boolean;
 }
 
 export class Menu<Value extends string> implements Control {
   private readonly ticked: Set<string> | undefined;
   private readonly isNumbered: boolean;
-  private filter = '';
+  private typed = '';
   private index: number;
 
   constructor(
@@ -34,10 +32,11 @@ export class Menu<Value extends string> implements Control {
     private readonly done: (values?: Value[]) => void,
   ) {
     this.ticked = options.ticked && new Set(options.ticked);
-    this.isNumbered = items.length <= MOST_NUMBERED && !this.ticked && !items.some(({ group }) => group);
+    const isShort = items.length <= MOST_NUMBERED && !items.some(({ group }) => group);
+    this.isNumbered = isShort && !this.ticked && !options.isSearch;
     this.index = Math.max(
       0,
-      items.findIndex(({ value }) => value === options.initial),
+      this.shown.findIndex(({ value }) => value === options.initial),
     );
   }
 
@@ -47,60 +46,56 @@ export class Menu<Value extends string> implements Control {
   }
 
   render(width: number, height: number): string[] {
-    const { theme, shown } = this;
-    const labelOf = ({ label, value }: Item): string => theme.line(label ?? value);
-    const room = Math.min(MOST_ROWS, height) - (this.filter ? 1 : 0);
-    const rows = shown.flatMap((item, index) => [
-      ...(item.group && item.group !== shown[index - 1]?.group ? [item.group] : []),
-      index,
-    ]);
-    const size = rows.length > room ? Math.max(1, room - 1) : room;
-    const start = Math.max(0, Math.min(rows.indexOf(this.index) - Math.floor(size * 0.75), rows.length - size));
-    const widest = shown.reduce((most, item) => Math.max(most, item.hint ? visibleWidth(labelOf(item)) : 0), 0);
-
-    const lines = rows.slice(start, start + size).map((row) => {
-      if (typeof row === 'string') return `  ${theme.dim(theme.bold(row))}`;
-      const item = shown[row] as Item;
-      const isAt = row === this.index;
-      const box = this.ticked ? (this.ticked.has(item.value) ? '[x] ' : '[ ] ') : '';
-      const label = item.hint ? pad(labelOf(item), Math.min(widest, Math.floor(width * 0.55))) : labelOf(item);
-      const painted = (item.paint ?? (isAt ? theme.cyan : String))(isAt ? theme.bold(label) : label);
-      const lead = `${isAt ? theme.cyan('❯') : ' '} ${this.isNumbered ? theme.dim(`${row + 1}. `) : box}`;
-      return fit(`  ${lead}${painted}  ${theme.dim(theme.line(item.hint ?? ''))}`, width);
-    });
-    if (rows.length > size) lines.push(theme.dim(`    ${this.index + 1} of ${shown.length}`));
-    if (this.filter) lines.unshift(`  ${theme.dim(shown.length > 0 ? 'Filter:' : 'Nothing matches:')} ${this.filter}`);
-    return lines;
+    const { theme, shown, ticked, typed, isNumbered, index: at } = this;
+    const markOf = ({ value }: Item, index: number): string => {
+      if (ticked) return ticked.has(value) ? '[x] ' : '[ ] ';
+      return isNumbered ? theme.dim(`${index + 1}. `) : '';
+    };
+    const wraps = ticked !== undefined || (isNumbered && !shown.some(({ detail }) => detail));
+    const lines = itemLines(shown, { at, width, height: height - (typed ? 1 : 0), wraps, markOf }, theme);
+    const label = shown[at] ? (isNumbered ? 'Choice:' : 'Filter:') : 'Nothing matches:';
+    return typed ? [`  ${theme.dim(label)} ${theme.line(typed)}`, ...lines] : lines;
   }
 
   handleInput(key: string): void {
-    const { shown, ticked } = this;
-    const at = shown[this.index]?.value;
-    const typed = decodeKittyPrintable(key) ?? (/^\P{Cc}+$/u.test(key) ? key : '');
+    const text = typedBy(key);
+    const step = stepOf(key);
     if (isCancel(key)) this.done();
-    else if (matchesKey(key, 'up') || matchesKey(key, 'shift+tab')) this.move(-1);
-    else if (matchesKey(key, 'down') || matchesKey(key, 'tab')) this.move(1);
-    else if (matchesKey(key, 'enter')) this.confirm(at);
-    else if (ticked) {
-      if (typed === ' ' && at !== undefined && !ticked.delete(at)) ticked.add(at);
-    } else if (this.isNumbered) this.confirm(/^\d$/.test(typed) ? shown[Number(typed) - 1]?.value : undefined);
-    else if (matchesKey(key, 'backspace')) [this.filter, this.index] = [this.filter.slice(0, -1), 0];
-    else if (typed) [this.filter, this.index] = [this.filter + typed, 0];
+    else if (step !== 0) this.move(step);
+    else if (matchesKey(key, 'enter')) this.confirm();
+    else if (this.ticked) this.toggle(text);
+    else if (matchesKey(key, 'backspace')) this.retype(this.typed.slice(0, -1));
+    else if (text) this.retype(this.typed + text);
   }
 
-  /** Those whose name fits the filter or, if none does, those whose hint does. */
+  /** Those whose name fits the filter or, if none does, those whose hint or detail does. */
   private get shown(): readonly Item<Value>[] {
-    const fits = (text = ''): boolean => text.toLowerCase().includes(this.filter.toLowerCase());
+    if (this.isNumbered || !this.typed) return this.items.filter(({ isFolded }) => !isFolded);
+    const fits = (text = ''): boolean => text.toLowerCase().includes(this.typed.toLowerCase());
     const named = this.items.filter(({ label, value }) => fits(label ?? value));
-    return named.length > 0 ? named : this.items.filter(({ hint }) => fits(hint));
+    return named.length > 0 ? named : this.items.filter(({ hint, detail }) => fits(hint) || fits(detail));
   }
 
   private move(step: number): void {
     const count = Math.max(1, this.shown.length);
-    this.index = (this.index + step + count) % count;
+    if (this.isNumbered) this.typed = '';
+    this.index = this.index < 0 ? 0 : (this.index + step + count) % count;
   }
 
-  private confirm(value: Value | undefined): void {
+  private retype(typed: string): void {
+    const isFirstKey = this.typed === '';
+    this.typed = typed;
+    this.index = this.isNumbered ? itemMeant(this.items, typed) : 0;
+    if (this.isNumbered && isFirstKey && /^\d$/.test(typed) && !this.options.isGuarded) this.confirm();
+  }
+
+  private toggle(text: string): void {
+    const value = this.shown[this.index]?.value;
+    if (text === ' ' && value !== undefined && !this.ticked?.delete(value)) this.ticked?.add(value);
+  }
+
+  private confirm(): void {
+    const value = this.shown[this.index]?.value;
     if (this.ticked) this.done(this.items.map((item) => item.value).filter((each) => this.ticked?.has(each)));
     else if (value !== undefined) this.done([value]);
   }

@@ -1,6 +1,6 @@
-import { matchesKey } from '@earendil-works/pi-tui';
-import { wrap } from '../terminal/layout.ts';
-import type { Block, Screen, View } from '../terminal/screen.ts';
+import { decodeKittyPrintable, matchesKey } from '@earendil-works/pi-tui';
+import { fit, wrap } from '../terminal/layout.ts';
+import type { Block, View } from '../terminal/screen.ts';
 import type { Painter, Theme } from '../terminal/theme.ts';
 
 /** The part of a prompt that takes the answer. */
@@ -15,51 +15,59 @@ export interface PanelContent {
   readonly accent?: Painter;
 }
 
+/** The text that a key types, or nothing. */
+export function typedBy(key: string): string {
+  const pasted = key.replace('\x1b[200~', '').replace('\x1b[201~', '');
+  return decodeKittyPrintable(key) ?? (/^\P{Cc}+$/u.test(pasted) ? pasted : '');
+}
+
+/** -1 for a key that moves up, 1 for one that moves down. */
+export function stepOf(key: string): number {
+  if (matchesKey(key, 'up') || matchesKey(key, 'shift+tab')) return -1;
+  return matchesKey(key, 'down') || matchesKey(key, 'tab') ? 1 : 0;
+}
+
 export function isCancel(key: string): boolean {
   return matchesKey(key, 'escape') || matchesKey(key, 'ctrl+c');
 }
 
-/** A question with its control. A body too tall for the screen goes to the scrollback, so that none of it is cut. */
+/** The fewest lines of a body that are worth the room. */
+const LEAST_BODY = 4;
+
+/** A question with its control. A body too tall for the screen is paged, from its start. */
 export class Panel implements View {
   private laidOut: { readonly width: number; readonly lines: string[] } | undefined;
-  private hasSpilled = false;
+  private top = 0;
+  private page = 1;
 
   constructor(
-    private readonly screen: Screen,
     private readonly theme: Theme,
-    private readonly content: PanelContent,
+    readonly content: PanelContent,
     private readonly control: Control,
   ) {}
 
   render(width: number, height: number): string[] {
     const { theme, control } = this;
-    const { title, accent = theme.dim } = this.content;
-    const head = ['', accent('─'.repeat(width)), ...wrap('  ', title, width)];
-    const foot = [
-      '',
-      ...control.render(width, Math.max(3, height - head.length - 4)),
-      '',
-      `  ${theme.dim(control.hint)}`,
-    ];
-    if (this.laidOut?.width !== width) this.laidOut = { width, lines: this.body(width) };
-    const { lines } = this.laidOut;
-    if (!this.hasSpilled && lines.length > 0 && head.length + lines.length + foot.length > height) {
-      this.hasSpilled = true;
-      this.screen.print((columns) => ['', ...wrap('  ', title, columns), ...this.body(columns)]);
+    const { title, body, accent = theme.dim } = this.content;
+    if (this.laidOut?.width !== width) {
+      this.laidOut = { width, lines: body?.(width - 2, true).map((line) => `  ${line}`) ?? [] };
     }
-    if (!this.hasSpilled) return [...head, ...lines, ...foot];
-    return [
-      ...head,
-      ...wrap('  ', theme.yellow(`It takes the ${lines.length} lines above. Scroll up to read them all.`), width),
-      ...foot,
-    ];
+    const { lines } = this.laidOut;
+    const head = ['', accent('─'.repeat(width)), ...wrap('  ', title, width)];
+    const room = Math.max(3, height - head.length - 3 - Math.min(lines.length, LEAST_BODY));
+    const foot = [...control.render(width, room), '', `  ${theme.dim(control.hint)}`];
+    const free = height - head.length - foot.length - 1;
+    if (lines.length <= Math.max(0, free)) return [...head, ...lines, '', ...foot];
+
+    this.page = Math.max(1, free);
+    this.top = Math.max(0, Math.min(this.top, lines.length - this.page));
+    const place = `  Lines ${this.top + 1} to ${this.top + this.page} of ${lines.length} · pgdn and pgup show the rest`;
+    return [...head, ...lines.slice(this.top, this.top + this.page), theme.yellow(fit(place, width)), ...foot];
   }
 
   handleInput(key: string): void {
-    this.control.handleInput(key);
-  }
-
-  private body(width: number): string[] {
-    return this.content.body?.(width - 2, true).map((line) => `  ${line}`) ?? [];
+    if (matchesKey(key, 'pageDown')) this.top += this.page;
+    else if (matchesKey(key, 'pageUp')) this.top -= this.page;
+    else this.control.handleInput(key);
   }
 }

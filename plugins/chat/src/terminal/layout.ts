@@ -60,3 +60,25 @@ export function duration(ms: number): string {
 export function dotted(parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(' · ');
 }
+
+/** Keeps both ends, since a path is told from its like by its first folders and by the end of its name. */
+export function cutMiddle(text: string, width: number): string {
+  if (visibleWidth(text) <= width) return text;
+  const parts = [...graphemes.segment(text)].map(({ segment }) => segment);
+  const head = truncateToWidth(text, Math.floor(width / 3), '').replaceAll('\x1b[0m', '');
+  let tail = '';
+  while (visibleWidth(head + parts.at(-1) + tail) < width && parts.length > 0) tail = parts.pop() + tail;
+  return `${head}…${tail}`;
+}
+
+/** Like `chop`, but it breaks between words where it can. */
+export function chopAtWords(line: string, width: number): string[] {
+  const rows: string[] = [];
+  for (const word of line.replaceAll('\t', '    ').match(/\s*\S[\p{L}\p{N}_]*|\s+/gu) ?? ['']) {
+    const last = rows.at(-1);
+    if (last !== undefined && visibleWidth(last + word) <= width) rows[rows.length - 1] += word;
+    else if (visibleWidth(word) <= width) rows.push(word);
+    else rows.push(...chop((rows.pop() ?? '') + word, width));
+  }
+  return rows;
+}

@@ -18,6 +18,7 @@ const RESIZE_MS = 60;
 /** The library switches a keyboard mode on this long after its start, even if it has been stopped by then. */
 const KEYBOARD_SETTLES_MS = 160;
 const KEPT_BLOCKS = 300;
+const [SAVE_TITLE, RESTORE_TITLE] = ['\x1b[22;0t', '\x1b[23;0t'];
 
 /**
  * Prints each block once, into the terminal's own scrollback, and redraws only the view below them.
@@ -32,6 +33,7 @@ export class Screen {
   private cursorRow = 0;
   private size = '';
   private isCovered = false;
+  private title: string | undefined;
   private frame: { readonly due: number; readonly timer: NodeJS.Timeout } | undefined;
   private resizing: NodeJS.Timeout | undefined;
   private keyboardSettled: Promise<void> | undefined;
@@ -80,6 +82,29 @@ export class Screen {
     this.requestRender();
   }
 
+  /** Lends the terminal to another program. What is printed meanwhile waits. */
+  async lend<T>(work: () => Promise<T>): Promise<T> {
+    const { view } = this;
+    await this.close();
+    try {
+      return await work();
+    } finally {
+      if (view) this.open(view);
+      this.requestRender();
+    }
+  }
+
+  ring(): void {
+    this.terminal.write('\x07');
+  }
+
+  /** `title` must be one line of plain text. The terminal's own title comes back when it is released. */
+  setTitle(title: string): void {
+    if (title === this.title) return;
+    this.terminal.write(`${this.title === undefined ? SAVE_TITLE : ''}\x1b]0;${title}\x1b\\`);
+    this.title = title;
+  }
+
   async close(): Promise<void> {
     await this.keyboardSettled;
     await this.terminal.drainInput(300, 30);
@@ -94,7 +119,8 @@ export class Screen {
     try {
       this.erase();
     } finally {
-      this.view = undefined;
+      if (this.title !== undefined) this.terminal.write(`\x1b]0;\x1b\\${RESTORE_TITLE}`);
+      [this.view, this.title] = [undefined, undefined];
       this.terminal.showCursor();
       this.terminal.stop();
     }

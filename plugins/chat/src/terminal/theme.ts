@@ -7,7 +7,7 @@ import colorString from 'color-string';
 
 // prettier-ignore
 const STYLES = [
-  'bold', 'dim', 'italic', 'underline', 'strikethrough', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan',
+  'bold', 'dim', 'italic', 'underline', 'strikethrough', 'inverse', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan',
 ] as const;
 export type Style = (typeof STYLES)[number];
 export type Painter = (text: string) => string;

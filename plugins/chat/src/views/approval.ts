@@ -1,7 +1,10 @@
 import type { Effect, Run } from '@troupejs/core';
-import type { ApprovalRequest } from '@troupejs/kit/contracts';
+import type { ApprovalRequest, RuleScope } from '@troupejs/kit/contracts';
+import { textOf } from '@troupejs/kit/text';
+import { NO, YES } from '../prompts/dialogs.ts';
+import type { Item } from '../prompts/items.ts';
 import type { PanelContent } from '../prompts/panel.ts';
-import { chop, hang, wrap } from '../terminal/layout.ts';
+import { chop, fit, hang, wrap } from '../terminal/layout.ts';
 import type { Block } from '../terminal/screen.ts';
 import type { Theme } from '../terminal/theme.ts';
 import { diff } from './diff.ts';
@@ -23,7 +26,7 @@ export function askerOf(run: Run, theme: Theme): string {
 }
 
 /** All that a call would do, with nothing cut and nothing invisible. */
-export function approval({ call, run, reason, changes, always }: ApprovalRequest, theme: Theme): PanelContent {
+export function approval({ call, run, reason, changes }: ApprovalRequest, theme: Theme): PanelContent {
   const verbatim =
     (mark: string, text: string): Block =>
     (width) =>
@@ -51,21 +54,51 @@ export function approval({ call, run, reason, changes, always }: ApprovalRequest
   const input = isAllSaid ? [] : [verbatim('  ', `${call.name} ${JSON.stringify(call.input, null, 2)}`)];
   const blocks = [...described, ...input, ...changes.map((change) => diff(change, theme))];
 
-  const isCommand = call.effects.some(({ type }) => type === 'execute');
-  const scope = always && `"Always" covers ${isCommand ? 'exactly this command' : theme.exact(always)}.`;
-  const note = [theme.exact(theme.line(reason, 300)), scope].filter(Boolean).join(' ');
   const [, verb = VERBS.unspecified] =
     Object.entries(VERBS).find(([type]) => call.effects.some((effect) => effect.type === type)) ?? [];
+  const task = run.parent ? [theme.dim(`Its task: ${theme.line(textOf({ content: run.request.prompt }))}`)] : [];
+  // A reason that only repeats the one thing shown takes room from it.
+  const commands = call.effects.flatMap((effect) => (effect.type === 'execute' ? `Running "${effect.command}"` : []));
+  const subject = /^(.*) needs approval\.$/.exec(reason)?.[1];
+  const isEvident = subject !== undefined && (changes.length > 0 || commands.includes(subject));
   return {
-    title: `${askerOf(run, theme)} wants to ${verb}`,
+    title: `${askerOf(run, theme)} wants to ${verb}${theme.dim(placeOf(call.id, run))}`,
     accent: theme.yellow,
     body: (width) => [
+      ...task.map((line) => fit(line, width)),
       '',
       ...blocks.flatMap((block) => block(width, true)),
-      '',
-      ...wrap('', note, width).map(theme.dim),
+      ...(isEvident ? [] : ['', ...wrap('', theme.exact(reason), width).map(theme.dim)]),
     ],
   };
+}
+
+export function approvalChoices(
+  { call, always, offer }: ApprovalRequest,
+  theme: Theme,
+): Item<'once' | 'always' | RuleScope | 'refuse'>[] {
+  const once = { value: 'once', label: 'Allow once', words: YES } as const;
+  const refuse = { value: 'refuse', label: 'Refuse, and stop', words: NO } as const;
+  if (offer) {
+    const covered = theme.exact(offer.label);
+    return [
+      once,
+      { value: 'conversation', label: `Allow for this conversation: ${covered}` },
+      { value: 'project', label: `Allow always in this project: ${covered}` },
+      refuse,
+    ];
+  }
+  if (!always) return [once, refuse];
+  const covered = call.effects.some(({ type }) => type === 'execute') ? 'exactly this command' : theme.exact(always);
+  return [once, { value: 'always', label: `Allow for this conversation: ${covered}` }, refuse];
+}
+
+/** Which of its turn's calls this is, when there are several. */
+function placeOf(id: string, { conversation }: Run): string {
+  const reply = conversation.messages.findLast((message) => message.role === 'assistant');
+  const calls = reply?.content.filter((part) => part.type === 'tool-call') ?? [];
+  const index = calls.findIndex((call) => call.id === id);
+  return calls.length > 1 && index >= 0 ? ` (${index + 1} of ${calls.length})` : '';
 }
 
 function speaksForItself({ type }: Effect): boolean {

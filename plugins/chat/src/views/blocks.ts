@@ -4,9 +4,11 @@ import { describeCall, plural, textOf } from '@troupejs/kit/text';
 import { chop, fit, hang, wrap } from '../terminal/layout.ts';
 import type { Block } from '../terminal/screen.ts';
 import type { Theme } from '../terminal/theme.ts';
+import { inChatWords } from './advice.ts';
 import { diff } from './diff.ts';
 
 const BRIEF_OUTPUT = 4;
+const BRIEF_OWN_OUTPUT = 40;
 const BRIEF_MESSAGE = 20;
 const MOST_TODOS = 8;
 
@@ -16,7 +18,7 @@ export function notice(severity: Severity, text: string, theme: Theme): Block {
   const [mark, paint] = ({ info: ['·', theme.dim], warning: ['!', theme.yellow], error: ['✗', theme.red] } as const)[
     severity
   ];
-  return (width) => ['', ...wrap(`${mark} `, theme.plain(text), width).map(paint)];
+  return (width) => ['', ...wrap(`${mark} `, theme.plain(inChatWords(text)), width).map(paint)];
 }
 
 /** Lines that are already safe and styled. */
@@ -55,11 +57,13 @@ export interface FinishedCall {
   readonly denial?: Denial;
   /** The start or end of the output is worth seeing, as a command's is. Otherwise its size is enough. */
   readonly showsOutput?: boolean;
+  /** The user ran it, in order to read its output. */
+  readonly isUsers?: boolean;
   /** Already styled: the subagent that made the call. */
   readonly by?: string;
 }
 
-export function toolLine({ call, result, denial, showsOutput, by }: FinishedCall, theme: Theme): Block {
+export function toolLine({ call, result, denial, showsOutput, isUsers, by }: FinishedCall, theme: Theme): Block {
   const text = theme.plain(denial ? `Refused: ${denial.reason}` : textOf(result)).trimEnd();
   const output = text ? text.split('\n') : [];
   const diffs = (result.changes ?? []).map((change) => diff(change, theme));
@@ -77,9 +81,10 @@ export function toolLine({ call, result, denial, showsOutput, by }: FinishedCall
     if (!showsOutput && !result.isError) {
       return ['', fit(title + (output.length > 1 ? theme.dim(` · ${plural(output.length, 'line')}`) : ''), width)];
     }
-    const tail = output.filter((line) => line.trim()).slice(-BRIEF_OUTPUT);
+    const most = isUsers ? BRIEF_OWN_OUTPUT : BRIEF_OUTPUT;
+    const tail = output.filter((line) => isUsers || line.trim()).slice(-most);
     const shown = tail.map((line) => paint(fit(chop(line.slice(0, 1000), 1000).join(''), room)));
-    return under([...more(output.length > BRIEF_OUTPUT ? output.length - tail.length : 0, theme), ...shown]);
+    return under([...more(output.length > most ? output.length - tail.length : 0, theme), ...shown]);
   };
 }
 
@@ -104,6 +109,6 @@ export function isOpen({ status }: Todo): boolean {
   return status === 'pending' || status === 'in_progress';
 }
 
-function more(count: number, theme: Theme): string[] {
+export function more(count: number, theme: Theme): string[] {
   return count > 0 ? [theme.dim(`… ${plural(count, 'more line')} (ctrl+o)`)] : [];
 }

@@ -13,7 +13,7 @@ export function banner({ entries }: Catalog, { cwd }: Environment, theme: Theme)
   const facts = dotted([basename(cwd), own.length > 0 && `${plural(own.length, 'agent')} (${formats})`]);
   return paragraph([
     `${theme.bold('Troupe')}  ${theme.dim(theme.line(facts))}`,
-    theme.dim('/help for commands · @ attaches a file · shift+tab changes agent'),
+    theme.dim('/help for commands · @ attaches a file · ! runs a command · shift+tab: mode'),
     ...(broken > 0 ? [theme.yellow(`${plural(broken, 'agent')} did not load. /agents says why.`)] : []),
   ]);
 }

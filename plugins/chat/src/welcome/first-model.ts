@@ -1,5 +1,5 @@
 import { messageOf, slots, TroupeError, type Provider, type RunOptions, type Runtime } from '@troupejs/core';
-import { configurationSlot, keyStoreSlot, type Choice } from '@troupejs/kit/contracts';
+import { configurationSlot, keyStoreSlot, providerDirectorySlot, type Choice } from '@troupejs/kit/contracts';
 import type { Dialogs } from '../prompts/dialogs.ts';
 import { notice } from '../views/blocks.ts';
 
@@ -36,18 +36,41 @@ export async function chooseFirstModel(
 
 /** Asks for a provider, its key if it lacks one, and a model. Esc goes back to the providers. */
 export async function connectModel(runtime: Runtime, dialogs: Dialogs): Promise<string | undefined> {
-  // The one that plays scripts is for tests, and is still reached by name.
-  const providers = runtime.all(slots.provider).filter(({ name }) => name !== 'script');
+  const providers = realProviders(runtime);
   if (providers.length === 0) {
     throw new TroupeError('no-model', 'No provider is installed. Add one, such as @troupejs/provider-anthropic.');
   }
   for (;;) {
-    const items = providers.map((each) => ({ value: each.name, hint: each.missing?.() ? 'needs a key' : undefined }));
+    const items = providers.map((each) => ({
+      value: each.name,
+      hint: each.missing?.() && (each.onlyByName ? 'needs setting up' : 'needs a key'),
+    }));
     const name = await dialogs.choose('Which provider?', items);
     const provider = providers.find((each) => each.name === name);
     if (!provider) return undefined;
     const model = (await makeReady(provider, runtime, dialogs)) ? await chooseModel(provider, dialogs) : undefined;
     if (model !== undefined) return model;
+  }
+}
+
+/** The one that plays scripts is for tests, and is still reached by name. */
+export function realProviders(runtime: Runtime): Provider[] {
+  const inForce = runtime.find(providerDirectorySlot)?.providers().byName.values() ?? runtime.all(slots.provider);
+  return [...new Set(inForce)].filter(({ name }) => name !== 'script');
+}
+
+/** Whether a key was stored. */
+export async function askForKey(provider: string, runtime: Runtime, dialogs: Dialogs): Promise<boolean> {
+  const store = runtime.get(keyStoreSlot);
+  const question = `Paste your key for ${provider}. It is kept in a file that only you can read.`;
+  const key = await dialogs.text(question, { isSecret: true });
+  try {
+    if (key) await store.set(provider, key);
+    return Boolean(key);
+  } catch (error) {
+    if (!TroupeError.is(error)) throw error;
+    dialogs.screen.print(notice('warning', error.message, dialogs.theme));
+    return false;
   }
 }
 
@@ -60,22 +83,10 @@ export function sizesOf(provider: Provider): Choice[] {
 
 async function makeReady(provider: Provider, runtime: Runtime, dialogs: Dialogs): Promise<boolean> {
   if (provider.missing?.() === undefined) return true;
-  const warn = (text: string): void => dialogs.screen.print(notice('warning', text, dialogs.theme));
-  const store = runtime.find(keyStoreSlot);
-  if (store) {
-    const question = `Paste your key for ${provider.name}. It is kept in a file that only you can read.`;
-    const key = await dialogs.text(question, { isSecret: true });
-    if (!key) return false;
-    try {
-      await store.set(provider.name, key);
-    } catch (error) {
-      if (!TroupeError.is(error)) throw error;
-      warn(error.message);
-      return false;
-    }
-  }
+  if (!provider.onlyByName && runtime.find(keyStoreSlot) && !(await askForKey(provider.name, runtime, dialogs)))
+    return false;
   const missing = provider.missing?.();
-  if (missing !== undefined) warn(missing);
+  if (missing !== undefined) dialogs.screen.print(notice('warning', missing, dialogs.theme));
   return missing === undefined;
 }
 
