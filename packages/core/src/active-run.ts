@@ -88,7 +88,7 @@ export class ActiveRun implements Run {
 
   emit(body: RunEventBody): void {
     if (this.isSilent) return;
-    const event: RunEvent = { ...body, run: this.id };
+    const event: RunEvent = { ...body, run: this.id, time: new Date().toISOString() };
     for (const layer of this.middleware) {
       try {
         layer.event?.(event, this);

@@ -64,8 +64,8 @@ function findAgent(
   favoured: ReadonlySet<AgentIdentity>,
 ): AgentDefinition {
   if (name === undefined) throw new TroupeError('no-agent', 'There is no default agent. Name the one to run.');
-  const wanted = name.trim().toLowerCase();
-  const exact = entries.filter(({ agent }) => agent.id === wanted);
+  const wanted = folded(name.trim());
+  const exact = entries.filter(({ agent }) => folded(agent.id) === wanted);
   const named = exact.length > 0 ? exact : entries.filter(({ agent }) => namesOf(agent).includes(wanted));
   const written = named.filter(({ agent }) => agent.source.scope !== 'builtin');
   const defaults = named.filter(({ agent }) => preferred.includes(agent.id));
@@ -90,8 +90,13 @@ function findAgent(
   return entry.agent;
 }
 
-/** Every spelling that an agent answers to, in lower case. */
+/** A file system may spell an accent as two characters where a keyboard types one. */
+function folded(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** Every spelling that an agent answers to, in lower case and with composed accents. */
 export function namesOf({ id, name, aliases = [], source }: AgentIdentity): string[] {
-  const bare = [id.slice(source.format.length + 1), name, ...aliases].map((each) => each.toLowerCase());
+  const bare = [id.slice(source.format.length + 1), name, ...aliases].map(folded);
   return [...bare, ...bare.map((each) => `${source.format}:${each}`)];
 }

@@ -10,6 +10,8 @@ export class Ledger {
   private readonly written = new Set<string>();
   private readonly commands: string[] = [];
   private readonly denials: Denial[] = [];
+  private readonly started = performance.now();
+  private turns = 0;
   private text = '';
 
   record(event: RunEvent): void {
@@ -18,6 +20,7 @@ export class Ledger {
     if (event.type === 'message' && event.message.role === 'assistant') {
       const said = event.message.content.map((part) => (part.type === 'text' ? part.text : '')).join('');
       if (said.trim()) this.text = said;
+      this.turns++;
     }
   }
 
@@ -43,6 +46,8 @@ export class Ledger {
       usage,
       totalUsage: sum([usage, ...children.map((child) => child.totalUsage)]),
       costUsd: totalCost([...this.spending, ...children].map((each) => each.costUsd)),
+      durationMs: Math.round(performance.now() - this.started),
+      turns: this.turns,
       filesChanged: [...this.written].map((path) => (path.startsWith(here) ? path.slice(here.length) : path)),
       commands: this.commands,
       denials,

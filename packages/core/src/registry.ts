@@ -5,6 +5,7 @@ import { TroupeError } from './errors.ts';
 /** The slots of one container: the runtime's, a conversation's or a run's. */
 export class Registry implements Services, Host {
   readonly slots = slots;
+  private readonly kept = new Map<symbol, unknown>();
 
   constructor(
     readonly container: DependencyContainer,
@@ -36,8 +37,8 @@ export class Registry implements Services, Host {
 
   /** Unlike what `add` adds, this belongs to one container, and its children have their own. */
   state<T>(slot: Slot<T>, create: () => T): T {
-    if (!this.container.isRegistered(slot.token)) this.container.registerInstance(slot.token, { kept: create() });
-    return this.container.resolve<{ kept: T }>(slot.token).kept;
+    if (!this.kept.has(slot.token)) this.kept.set(slot.token, create());
+    return this.kept.get(slot.token) as T;
   }
 
   child(): Registry {

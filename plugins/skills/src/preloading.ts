@@ -1,4 +1,4 @@
-import type { Middleware } from '@troupejs/core';
+import { phases, type Middleware } from '@troupejs/core';
 import { warnOnce } from '@troupejs/kit/tools';
 import { pick, shelfOf } from './shelf.ts';
 import { skillTool } from './skill-tool.ts';
@@ -6,6 +6,7 @@ import { skillTool } from './skill-tool.ts';
 /** Puts the skills that an agent's file names into its system prompt, whatever tools it has. */
 export const preloading: Middleware = {
   name: 'skills',
+  order: phases.extend,
   async system(prompt, run) {
     const { id, skills: names = [] } = run.agent;
     const shelf = (await shelfOf(run, skillTool)).filter(({ isCommand }) => !isCommand);

@@ -35,7 +35,7 @@ export async function chooseChild(
 }
 
 function findChild(name: string, parent: AgentDefinition, catalog: Catalog): AgentDefinition {
-  const wanted = name.toLowerCase().replace(/^@/, '');
+  const wanted = name.normalize().toLowerCase().replace(/^@/, '');
   const callable = callableBy(parent, catalog);
   const named = catalog.entries.filter(({ agent }) => namesOf(agent).includes(wanted));
   // Several formats have a built-in of one name. The one that is meant has that very spelling, or is offered first.

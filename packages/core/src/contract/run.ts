@@ -25,6 +25,9 @@ export interface Receipt {
   /** `totalUsage` and `costUsd` include the descendants. An unknown price is `null`. */
   readonly totalUsage: Usage;
   readonly costUsd: number | null;
+  /** `turns` counts this run's own answers. A receipt that an earlier release saved has neither. */
+  readonly durationMs?: number;
+  readonly turns?: number;
   readonly filesChanged: readonly string[];
   readonly commands: readonly string[];
   readonly denials: readonly Denial[];
@@ -50,8 +53,8 @@ export type RunEventBody =
   | { type: 'custom'; name: string; data: unknown }
   | { type: 'run-end'; receipt: Receipt };
 
-/** Plain JSON. `run` is the id of the run, at any depth, that it comes from. */
-export type RunEvent = Readonly<RunEventBody & { run: string }>;
+/** Plain JSON. `run` is the id of the run, at any depth, that it comes from. `time` is in ISO 8601. */
+export type RunEvent = Readonly<RunEventBody & { run: string; time?: string }>;
 
 /** The user's choices. Those of the top-level run bind its whole tree. Plugins add theirs by augmentation. */
 export interface RunOptions {
