@@ -14,3 +14,12 @@ overrides:
   '@earendil-works/pi-ai>@smithy/node-http-handler': '-'
   '@earendil-works/pi-ai>openai': '-'
   '@earendil-works/pi-ai>partial-json': '-'
+  # The last releases of Azure's libraries that support Node 20.
+  '@azure/abort-controller': 2.1.2
+  '@azure/core-auth': 1.10.1
+  '@azure/core-client': 1.10.2
+  '@azure/core-rest-pipeline': 1.24.0
+  '@azure/core-tracing': 1.3.1
+  '@azure/core-util': 1.13.1
+  '@azure/logger': 1.3.0
+  '@typespec/ts-http-runtime': 0.3.6

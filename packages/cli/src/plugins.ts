@@ -11,9 +11,12 @@ import formatGemini from '@troupejs/format-gemini';
 import formatKiro from '@troupejs/format-kiro';
 import formatOpencode from '@troupejs/format-opencode';
 import mcp from '@troupejs/mcp';
+import providerAmazonBedrock from '@troupejs/provider-amazon-bedrock';
 import providerAnthropic from '@troupejs/provider-anthropic';
+import providerAzure from '@troupejs/provider-azure';
 import providerCompatible from '@troupejs/provider-compatible';
 import providerGoogle from '@troupejs/provider-google';
+import providerGoogleVertex from '@troupejs/provider-google-vertex';
 import providerOpenai from '@troupejs/provider-openai';
 
 /** Every first-party plugin that the runner does not bring itself. */
@@ -33,6 +36,9 @@ export const PLUGINS: readonly Plugin[] = [
   providerAnthropic,
   providerOpenai,
   providerGoogle,
+  providerAmazonBedrock,
+  providerGoogleVertex,
+  providerAzure,
   providerCompatible,
 
   // Bridges

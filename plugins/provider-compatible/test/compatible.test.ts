@@ -4,7 +4,9 @@ import {
   chatWire,
   createHarness,
   createProviderHarness,
+  deepSeekWire,
   listen,
+  openRouterWire,
   providerConformance,
   startModelServer,
 } from '@troupejs/testing';
@@ -77,6 +79,38 @@ test("returns OpenRouter's reasoning details unchanged, and takes its word for t
     model: 'vendor/model',
     messages: [{}, {}, { reasoning_details: details }, {}],
   });
+});
+
+test('gives Claude on OpenRouter its thinking back whole, marks it for caching and passes the effort on', async () => {
+  const claude = { plugin, wire: openRouterWire, model: 'openrouter/anthropic/claude-sonnet-5.5' };
+  const { run, server } = await createProviderHarness(claude, [{ reasoning: 'Let me look.', ...NOTE }, DONE]);
+  expect([(await run({ effort: 'max' })).receipt.status, server.refusals]).toEqual(['done', []]);
+  expect(server.requests[1].body).toMatchObject({
+    cache_control: { type: 'ephemeral' },
+    reasoning: { effort: 'max' },
+    messages: [{}, {}, { reasoning_details: [{ text: 'Let me look.', signature: 'signature-0' }] }, {}],
+  });
+});
+
+test.each([
+  ['deepseek/deepseek-v4-pro', 0],
+  ['proxy/unheard-of', 1],
+])('gives %s the field for reasoning on every turn', async (model, refusals) => {
+  const turns = [{ reasoning: 'Hm.', ...NOTE }, NOTE, DONE];
+  const { run, server } = await createProviderHarness({ plugin, wire: deepSeekWire, model }, turns);
+  expect([(await run()).receipt.status, server.refusals.length]).toEqual(['done', refusals]);
+  expect(server.requests.at(-1).body.messages.flatMap((message) => message.reasoning_content ?? [])).toEqual([
+    'Hm.',
+    '',
+  ]);
+});
+
+test('gives Mistral call ids of nine letters and digits', async () => {
+  const { run, server } = await createProviderHarness({ ...example, model: 'mistral/mistral-large-4' }, [NOTE, DONE]);
+  expect([(await run()).receipt.status, server.requests[1].body.messages[3].tool_call_id]).toEqual([
+    'done',
+    expect.stringMatching(/^[a-z\d]{9}$/),
+  ]);
 });
 
 test('keeps think tags out of the answer', async () => {

@@ -34,6 +34,7 @@ export async function prepareCall(request: ModelRequest, attempt: Attempt): Prom
     options: optionsFor(request, facts, attempt),
     refused: (feature) => omissions.refusedUpTo(feature) > 0,
     warn,
+    keepSecret: (value) => void service.found.add(value),
     passOn: (changes) => service.spoken.connect({ ...call, ...changes }),
   };
   return call;

@@ -12,6 +12,8 @@ export interface Credentials {
 /** Where one service's key comes from: Troupe's configuration, a route, the environment or the key store. */
 export class Keys {
   readonly helper: KeyHelper | undefined;
+  /** The user has said which key to use, so the endpoint's own variables do not count. */
+  readonly isNamed: boolean;
   private readonly route: Route | undefined;
   private readonly variables: readonly string[];
   private readonly tokenVariable: string | undefined;
@@ -25,8 +27,9 @@ export class Keys {
   ) {
     this.route = apiKeyEnv ? undefined : route;
     const named = apiKeyEnv ?? route?.apiKeyEnv;
-    this.variables = named ? [named] : this.route?.apiKey ? [] : (endpoint.keyVariables ?? []);
-    this.tokenVariable = named || this.route?.apiKey ? undefined : endpoint.tokenVariable;
+    this.isNamed = Boolean(named ?? route?.apiKey);
+    this.variables = named ? [named] : this.isNamed ? [] : (endpoint.keyVariables ?? []);
+    this.tokenVariable = this.isNamed ? undefined : endpoint.tokenVariable;
     const { projectRoot } = services.environment;
     this.helper = this.route?.keyHelper && new KeyHelper(this.route.keyHelper, { projectRoot, env });
   }
@@ -34,6 +37,10 @@ export class Keys {
   /** The variable that holds the key or, failing that, the token. */
   get variable(): string | undefined {
     return this.allVariables.find((name) => this.read(name));
+  }
+
+  get hasKey(): boolean {
+    return this.atHand().apiKey !== undefined;
   }
 
   /** A helper's key fills whichever of the two no variable fills. */
@@ -51,13 +58,15 @@ export class Keys {
     const inUse = this.allVariables.filter((name) => this.read(name));
     const place = route && inUse.some((name) => route.env?.[name]) ? `, under "env" in ${route.source}` : '';
     if (inUse.length > 0) return `Check the key in ${inUse.join(' and ')}${place}.`;
-    if (endpoint.credentialAdvice) return endpoint.credentialAdvice;
+    if (endpoint.credentialAdvice && !this.isNamed) return endpoint.credentialAdvice;
     const variable = this.allVariables.join(' or ') || `"providers.${endpoint.name}.apiKeyEnv"`;
     const login = this.services.find(keyStoreSlot) ? `, or run "troupe auth login ${endpoint.name}"` : '';
     return `Set ${variable}${login}.`;
   }
 
-  missing(isOptional: boolean): string | undefined {
+  missing(isMoved: boolean): string | undefined {
+    const { credentialAdvice, keyIsOnlyForVendor } = this.endpoint;
+    const isOptional = !this.isNamed && (credentialAdvice !== undefined || (isMoved && keyIsOnlyForVendor));
     const keys = Object.values(this.atHand()).filter((key) => key !== undefined);
     const isNeeded = this.variables.length > 0 && !this.helper && !isOptional;
     if (keys.length === 0) return isNeeded ? this.advice : undefined;

@@ -12,6 +12,7 @@ export function providerPlugin(protocol: Protocol): Plugin {
   return {
     name: `provider-${protocol.name}`,
     apiVersion: API_VERSION,
+    brings: protocol.brings,
     setup(host) {
       const { providers = {} } = host.environment.settings;
       const inUse: Service[] = [];
@@ -44,13 +45,18 @@ function endpointsOf(protocol: Protocol, providers: Entries): Endpoint[] {
   const added = Object.entries(providers)
     .filter(([name, entry]) => (entry.protocol ? entry.protocol === protocol.name : protocol.adopts?.(name, entry)))
     .filter(([name]) => !own.some((endpoint) => endpoint.name === name));
-  return [...own, ...added.map(([name]) => ({ name }))];
+  return [...own, ...added.map(([name]) => newEndpoint(name, protocol))];
 }
 
 /** A new endpoint in a vendor's place has that vendor's models, and neither its address nor its key. */
 function endpointFor({ provider: name, replaces }: Route, protocol: Protocol): Endpoint {
-  const like = replaces === protocol.name ? replaces : undefined;
-  return protocol.endpoints.find((endpoint) => endpoint.name === name) ?? { name, like };
+  const known = protocol.endpoints.find((endpoint) => endpoint.name === name);
+  return known ?? (replaces === protocol.name ? { name, like: replaces } : newEndpoint(name, protocol));
+}
+
+/** Of a cloud, it is another account or region, which is reached in the same way. */
+function newEndpoint(name: string, { endpoints: [first] }: Protocol): Endpoint {
+  return first?.like ? { ...first, name, keyVariables: [], baseUrlVariable: undefined } : { name };
 }
 
 function secretsOf(endpoints: readonly Endpoint[], providers: Entries, inUse: readonly Service[]): Secrets {

@@ -4,7 +4,7 @@ import type {
   LanguageModelV3CallOptions,
   LanguageModelV3ProviderTool,
 } from '@ai-sdk/provider';
-import type { Environment, ModelReply, ModelRequest } from '@troupejs/core';
+import type { Environment, ModelReply, ModelRequest, Plugin } from '@troupejs/core';
 import type { ModelSettings, ProviderSettings, WebSearchQuery } from '../contracts/index.ts';
 import type { ModelSize } from '../models/index.ts';
 
@@ -52,8 +52,11 @@ export interface Endpoint {
   readonly baseUrlVariable?: string;
   /** In place of `baseUrl`, for an address that depends on a region or an account. */
   address?(env: Environment['env']): string | undefined;
-  /** What the user must set before it has an address. */
-  missing?(env: Environment['env']): string | undefined;
+  /** What the user must still set, such as a region. Less is needed once they have given an address or a key. */
+  missing?(
+    env: Environment['env'],
+    given: { readonly hasAddress: boolean; readonly hasKey: boolean },
+  ): string | undefined;
   /** The first that is set holds the key. Omitted: it needs none. */
   readonly keyVariables?: readonly string[];
   /** Holds a bearer token, which is sent beside the key or in its place. */
@@ -118,8 +121,17 @@ export interface Call {
   refused(feature: string): boolean;
   /** Tells the user, once. */
   readonly warn: (message: string) => void;
+  /** Has a credential that the protocol found by itself masked from now on. */
+  readonly keepSecret: (value: string) => void;
   /** Hands the call, with changes, to the protocol that the endpoint is `like`. */
   passOn(changes?: Partial<Call>): Promise<Exchange>;
+}
+
+/** An HTTP request, with its headers' names in lower case. */
+export interface Outgoing {
+  readonly url: URL;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string;
 }
 
 /** How a protocol carries out one call. Only `model` is required. */
@@ -134,6 +146,10 @@ export interface Exchange {
    * The adapter itself leaves out `replay`: the reasoning and signatures of earlier turns.
    */
   readonly optional?: Readonly<Record<string, RegExp | undefined>>;
+  /** Has the last word on the request, to sign it or to put it in a cloud's own envelope. */
+  outgoing?(this: void, request: Outgoing): Outgoing | Promise<Outgoing>;
+  /** Turns each piece of a stream that is framed in another way into server-sent events. */
+  unframe?(this: void, piece: Uint8Array): string;
   /** Sees each server-sent event before the SDK does, and may change it. `last` marks the terminal one. */
   watch?(event: object): 'skip' | 'last' | undefined;
   /** The tokens that the service has reported so far, so that a stream which is cut is still paid for. */
@@ -147,6 +163,8 @@ export interface Protocol {
   /** What an entry under `providers` gives as its `protocol`, and the SDK's key for provider options. */
   readonly name: string;
   readonly endpoints: readonly Endpoint[];
+  /** The plugins of the protocols that its endpoints are `like`. */
+  readonly brings?: readonly Plugin[];
   /** Whether it also serves an entry of this name that gives no `protocol`. */
   adopts?(name: string, entry: ProviderSettings): boolean;
   /** By id, with wildcards, for what no catalogue says. Every entry that fits applies, and a later one wins. */

@@ -17,6 +17,8 @@ export class Service {
   /** The protocol that goes over the wire, which a cloud borrows from a vendor. */
   readonly spoken: Protocol;
   readonly headers: Readonly<Record<string, string>>;
+  /** Credentials that its protocol has found by itself. */
+  readonly found = new Set<string>();
   private readonly isBuiltIn: boolean;
 
   constructor(
@@ -53,19 +55,20 @@ export class Service {
 
   /** Its keys that are in no variable of their own. */
   get secrets(): string[] {
-    return [...secretsAmong(this.headers), ...(this.keys.helper?.issued ?? [])];
+    return [...secretsAmong(this.headers), ...(this.keys.helper?.issued ?? []), ...this.found];
   }
 
   get standing(): Provider['standing'] {
     if (this.endpoint.isLocal) return 'local';
     if (this.isBuiltIn) return this.route?.isGateway ? 'gateway' : this.changedAddress ? 'moved' : 'vendor';
-    const hasKey = this.settings.apiKeyEnv ?? this.route?.apiKeyEnv ?? this.route?.apiKey;
-    return !hasKey && isLoopback(URL.parse(this.baseUrl ?? '')?.hostname ?? '') ? 'local' : 'gateway';
+    const isKeyless = !this.keys.isNamed && !this.endpoint.credentialAdvice;
+    return isKeyless && isLoopback(URL.parse(this.baseUrl ?? '')?.hostname ?? '') ? 'local' : 'gateway';
   }
 
   missing(): string | undefined {
-    const { baseUrl, endpoint, route, settings } = this;
-    const problem = route?.problem ?? (this.changedAddress ? undefined : endpoint.missing?.(this.env));
+    const { baseUrl, endpoint, route } = this;
+    const given = { hasAddress: this.changedAddress !== undefined, hasKey: this.keys.hasKey };
+    const problem = route?.problem ?? endpoint.missing?.(this.env, given);
     if (problem) return problem;
     const isUsable = baseUrl === undefined ? this.isBuiltIn : isPlainAddress(baseUrl);
     if (!isUsable) return `Set ${this.baseUrlSource} to an http or https address, with no password in it.`;
@@ -73,9 +76,7 @@ export class Service {
       const places = [endpoint.headersVariable, route?.source, `"providers.${this.name}.headers"`].filter(Boolean);
       return `One of its headers is not "Name: value" on one line. Correct it in ${places.join(' or ')}.`;
     }
-    const isNamed = settings.apiKeyEnv !== undefined || route?.apiKeyEnv !== undefined;
-    const isElsewhere = endpoint.keyIsOnlyForVendor === true && this.changedAddress !== undefined;
-    return this.keys.missing(!isNamed && (isElsewhere || endpoint.credentialAdvice !== undefined));
+    return this.keys.missing(given.hasAddress);
   }
 
   private get changedAddress(): string | undefined {

@@ -1,14 +1,14 @@
 import { ModelError } from '@troupejs/core';
 import { createParser } from 'eventsource-parser';
 import { toResponse, type Body, type Send } from '../http/fetch.ts';
-import type { Exchange } from './protocol.ts';
+import type { Exchange, Outgoing } from './protocol.ts';
 
 const LARGEST_EVENT = 8 * 1024 * 1024;
 const LARGEST_ERROR = 64 * 1024;
 /** How long a server has to send its usage and close the stream, once the reply is complete. */
 const CLOSING_MS = 1000;
 
-interface Hooks extends Pick<Exchange, 'extraBody' | 'watch'> {
+interface Hooks extends Pick<Exchange, 'extraBody' | 'outgoing' | 'unframe' | 'watch'> {
   /** Added to the address. */
   readonly query?: Readonly<Record<string, string>>;
   readonly onBytes: () => void;
@@ -17,30 +17,36 @@ interface Hooks extends Pick<Exchange, 'extraBody' | 'watch'> {
 /** The `fetch` that the SDK gets for one call. It applies the exchange's hooks, and bounds what comes back. */
 export function wireFor(send: Send, current: () => Hooks): typeof fetch {
   return async (address, init = {}) => {
-    const { extraBody, watch, query = {}, onBytes } = current();
-    const url = new URL(address as string | URL);
-    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, value);
-    const answer = await send(url, {
-      ...init,
-      headers: withoutBlanks(init.headers),
-      body: withFields(init.body, extraBody),
-    });
+    const { extraBody, watch, query = {}, outgoing = (same) => same, ...hooks } = current();
+    const target = new URL(address as string | URL);
+    for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
+    const written = { url: target, headers: withoutBlanks(init.headers), body: withFields(init.body, extraBody) };
+    const { url, ...request } = typeof written.body === 'string' ? await outgoing(written as Outgoing) : written;
+    const answer = await send(url, { ...init, ...request });
     if (answer.body && answer.status >= 300) return toError(toResponse(answer));
-    const body = answer.body && reporting(answer.body, onBytes);
+    const body = answer.body && incoming(answer.body, hooks);
     if (!body || !watch) return toResponse({ ...answer, body });
     // This is all that the SDK reads of a stream of events, and a real `Response` would slow the start.
     return { ...answer, ok: true, body: ReadableStream.from(watched(body, watch)) } as unknown as Response;
   };
 }
 
-function reporting(body: Body, onBytes: () => void): Body {
-  return { read: () => body.read().finally(onBytes), cancel: () => body.cancel() };
+function incoming(body: Body, { onBytes, unframe }: Pick<Hooks, 'onBytes' | 'unframe'>): Body {
+  return {
+    async read() {
+      const piece = await body.read();
+      onBytes();
+      return piece && unframe ? Buffer.from(unframe(piece)) : piece;
+    },
+    cancel: () => body.cancel(),
+  };
 }
 
 /** A server that needs no key gets no header for one. */
-function withoutBlanks(headers: RequestInit['headers'] = {}): [string, string][] {
+function withoutBlanks(headers: RequestInit['headers'] = {}): Record<string, string> {
   const pairs = (Symbol.iterator in headers ? [...headers] : Object.entries(headers)) as [string, string][];
-  return pairs.filter(([, value]) => !['', 'Bearer'].includes(value.trim()));
+  const filled = pairs.filter(([, value]) => !['', 'Bearer'].includes(value.trim()));
+  return Object.fromEntries(filled.map(([name, value]) => [name.toLowerCase(), value]));
 }
 
 /** Joined as text, because parsing the whole history again would slow every turn. */

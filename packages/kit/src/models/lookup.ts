@@ -43,7 +43,7 @@ export class ModelLookup {
     const isSetUp = found && (found.provider.standing === 'gateway' || found.provider.owns?.(found.id));
     const isForGateway = !isSetUp && !sizeOf(name) && !isLocalName(name) && isPlainId(name);
     if (own && isForGateway && !(found && by === 'user')) return modelOn(own, name, by);
-    return found ?? (by === 'agent' && isForGateway ? this.findAtMovedVendor(name) : undefined);
+    return found ?? (isForGateway ? this.findAtGateway(name, by) : undefined);
   }
 
   isAliased(name: string): boolean {
@@ -63,11 +63,12 @@ export class ModelLookup {
     return undefined;
   }
 
-  /** A vendor's protocol at another address may be a gateway, whose ids no catalogue has. Only asking can tell. */
-  private findAtMovedVendor(name: string): Model | undefined {
+  /** A gateway's ids are in no catalogue, and a vendor at another address may be one. Only asking can tell. */
+  private findAtGateway(name: string, writer: Writer): Model | undefined {
     const { provider } = this.chosen ?? this.findDefault() ?? {};
-    const mayKnow = provider?.standing === 'moved' && provider.resolve?.('small') !== provider.resolve?.('large');
-    return mayKnow && !name.includes('/') ? modelOf(provider, name) : undefined;
+    if (!provider || provider.resolve?.('small') === provider.resolve?.('large')) return undefined;
+    const isBareId = !name.includes('/') && ['moved', 'gateway'].includes(provider.standing ?? '');
+    return (writer === 'user' ? provider.standing === 'gateway' : isBareId) ? modelOf(provider, name) : undefined;
   }
 
   private applyAliases(name: string, seen: readonly string[] = []): string {

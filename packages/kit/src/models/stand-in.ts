@@ -8,7 +8,7 @@ import { isLocalName, isVendorName, respell } from './spelling.ts';
  * if anything, and `parent` is the model of the agent that delegated.
  */
 export function standInsFor(name: string, meant: Model | undefined, lookup: ModelLookup, parent?: Model): Model[] {
-  if (meant && !isReplaceable(meant)) return [];
+  if (meant && !isReplaceable(name, meant, lookup)) return [];
   const isReady = meant !== undefined && meant.provider.missing?.() === undefined;
   const staysThere = isReady && (meant.provider.standing === 'gateway' || !lookup.chosen);
   const home = lookup.chosen ?? lookup.findDefault() ?? parent;
@@ -27,7 +27,9 @@ export function standInsFor(name: string, meant: Model | undefined, lookup: Mode
 }
 
 /** A gateway's own id stays, and so does a gateway that is only waiting for a key or for trust. */
-function isReplaceable({ provider, id }: Model): boolean {
+function isReplaceable(name: string, { provider, id }: Model, { providers }: ModelLookup): boolean {
   if (provider.owns?.(id)) return false;
-  return provider.standing !== 'gateway' || (isVendorName(id) && provider.missing?.() === undefined);
+  if (provider.standing !== 'gateway') return true;
+  const wasOnlyTriedThere = provider !== providers.own && !name.includes('/');
+  return provider.missing?.() === undefined && (isVendorName(id) || wasOnlyTriedThere);
 }

@@ -12,6 +12,7 @@ import providerScript from '@troupejs/provider-script';
 import sessions from '@troupejs/sessions';
 import subagents from '@troupejs/subagents';
 import skills from '@troupejs/skills';
+import slips from '@troupejs/slips';
 import toolsCode from '@troupejs/tools-code';
 import toolsFiles from '@troupejs/tools-files';
 import toolsShell from '@troupejs/tools-shell';
@@ -40,7 +41,7 @@ export const BUILT_IN: readonly Plugin[] = [
 ];
 
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
-export const BROUGHT: readonly Plugin[] = [commands, doctor, masking];
+export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, slips];
 
 /** Where each first-party format keeps a project's agents. */
 export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
@@ -58,7 +59,9 @@ export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
 /** Loaded when they are installed beside the runner. With no configuration, the first provider with a key is used. */
 export const OPTIONAL: readonly string[] = [
   ...Object.keys(FORMAT_FOLDERS).map((format) => `format-${format}`),
-  ...['anthropic', 'openai', 'google', 'compatible'].map((provider) => `provider-${provider}`),
+  ...['anthropic', 'openai', 'google', 'amazon-bedrock', 'google-vertex', 'azure', 'compatible'].map(
+    (provider) => `provider-${provider}`,
+  ),
   'mcp',
   'sandbox',
   'acp',

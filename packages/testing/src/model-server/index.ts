@@ -1,4 +1,6 @@
 export { chatWire } from './chat.ts';
+export { deepSeekWire, openRouterWire } from './chat-services.ts';
+export { awsFrame, azureWire, bedrockWire, vertexClaudeWire, vertexGeminiWire } from './clouds.ts';
 export { geminiWire } from './gemini.ts';
 export { messagesWire } from './messages.ts';
 export { responsesWire } from './responses.ts';

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { checkAnswered, checkTools, halves, MOCK_USAGE, refuseUnless, splitBefore, type Wire } from './wire.ts';
+import {
+  checkAnswered,
+  checkImages,
+  checkTools,
+  halves,
+  MOCK_USAGE,
+  refuseUnless,
+  splitBefore,
+  type Wire,
+} from './wire.ts';
 
 interface Block {
   readonly type: string;
@@ -38,10 +47,10 @@ export function messagesWire(): Wire<Body> {
   return {
     basePath: '',
     path: /^\/v1\/messages$/,
-    keyOf: (headers) => headers['x-api-key'] ?? headers.authorization?.replace('Bearer ', ''),
+    keyOf: (headers) => headers.authorization?.replace('Bearer ', '') ?? headers['x-api-key'],
     check({ headers, body }) {
       refuseUnless(headers['anthropic-version'], 'anthropic-version is required.');
-      refuseUnless(!headers['x-api-key'] || !headers.authorization, 'Send one key.');
+      checkImages(body);
       refuseUnless(
         JSON.stringify(body).split('"cache_control":').length <= 5,
         'At most 4 blocks may have cache_control.',

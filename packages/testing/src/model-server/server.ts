@@ -50,10 +50,10 @@ export async function startModelServer(
     refuseUnless(!/(?<!\\)\\ud[89a-f]/.test(JSON.stringify(request.body)), 'The body holds a lone surrogate.');
     wire.check(request);
     const turn = turns[Math.min(played++, turns.length - 1)] ?? {};
-    if (typeof turn === 'string') return send(response, wire.failure(turn, 'As the test asked.'));
+    if (typeof turn === 'string') return send(response, wire.failure(turn, `As the test asked: ${turn}.`));
     if ('status' in turn) return send(response, turn);
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    if ('events' in turn) return void response.end(frames(turn.events));
+    if ('events' in turn) return void response.end(frames(turn.events, wire));
     return play(turn, wire, request, response);
   };
 
@@ -75,10 +75,17 @@ function send(response: ServerResponse, { status, headers, body = '' }: HttpAnsw
   response.end(typeof body === 'string' ? body : JSON.stringify(body));
 }
 
-function frames(events: readonly object[]): string {
-  return events
-    .map((event) => `${'type' in event ? `event: ${String(event.type)}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
-    .join('');
+function frames(events: readonly object[], wire: Wire, frame = serverSent): Buffer {
+  return Buffer.concat(events.map((event) => wire.frame?.(event) ?? Buffer.from(frame(event))));
+}
+
+function serverSent(event: object): string {
+  return `${'type' in event ? `event: ${String(event.type)}\n` : ''}data: ${JSON.stringify(event)}\n\n`;
+}
+
+/** With CRLF, a comment, and data over several lines. */
+function awkward(event: object): string {
+  return `: note\r\ndata: {\r\ndata: ${JSON.stringify(event).slice(1)}\r\n\r\n`;
 }
 
 async function play(
@@ -88,21 +95,21 @@ async function play(
   response: ServerResponse,
 ): Promise<void> {
   const { opening, ending } = wire.stream(reply, request);
-  if (!reply.fault) return void response.end(frames([...opening, ...ending]));
-  if (reply.fault === 'fragments') return dribble([...opening, { type: 'from_the_future' }, ...ending], response);
-  await new Promise((resolve) => response.write(frames(opening), resolve));
+  if (!reply.fault) return void response.end(frames([...opening, ...ending], wire));
+  if (reply.fault === 'fragments') {
+    return dribble(frames([...opening, { type: 'from_the_future' }, ...ending], wire, awkward), response);
+  }
+  await new Promise((resolve) => response.write(frames(opening, wire), resolve));
   if (reply.fault === 'cut') response.end();
   if (reply.fault === 'reset') response.destroy();
-  if (reply.fault === 'error') response.end(frames([wire.failure('overloaded', 'Overloaded.').body]));
+  if (reply.fault === 'error') response.end(frames([wire.failure('overloaded', 'Overloaded.').body], wire));
   if (reply.fault !== 'keep-alive') return;
-  const timer = setInterval(() => response.write(': still here\n\n'), 20);
+  const timer = setInterval(() => response.write(wire.frame?.({ type: 'ping' }) ?? ': still here\n\n'), 20);
   response.on('close', () => clearInterval(timer));
 }
 
-/** CRLF, comments and data over several lines, in pieces that end inside characters. */
-async function dribble(events: readonly object[], response: ServerResponse): Promise<void> {
-  const lines = events.map((event) => `: note\r\ndata: {\r\ndata: ${JSON.stringify(event).slice(1)}\r\n\r\n`);
-  const bytes = Buffer.from(lines.join(''));
+/** In pieces that end inside characters. */
+async function dribble(bytes: Buffer, response: ServerResponse): Promise<void> {
   for (let start = 0; start < bytes.length; start += 3) {
     response.write(bytes.subarray(start, start + 3));
     await nextTick();

@@ -46,6 +46,8 @@ export interface Wire<Body = never> {
   check(request: ReceivedRequest<Body>): void;
   /** `ending` is what only a finished stream has: from the last piece of a call's arguments to the terminal event. */
   stream(reply: MockReply, request: ReceivedRequest<Body>): { readonly opening: object[]; readonly ending: object[] };
+  /** One event on the wire, for a service that does not send server-sent events. */
+  frame?(event: object): Uint8Array;
   failure(kind: FailureKind | 'invalid', message: string): HttpAnswer & { readonly body: object };
 }
 
@@ -61,11 +63,30 @@ export function checkTools(tools: readonly { readonly name: string; readonly sch
   for (const { name, schema = {} } of tools) {
     refuseUnless(/^[A-Za-z_][\w-]{0,63}$/.test(name), `Invalid tool name: ${name}`);
     refuseUnless('type' in schema && schema.type === 'object', `${name}: the schema must be of type object.`);
-    refuseUnless(!['anyOf', 'oneOf', 'allOf'].some((key) => key in schema), `${name}: no union at the top level.`);
-    JSON.stringify(schema, (_, value: { type?: unknown; items?: unknown } | null) => {
-      refuseUnless(value?.type !== 'array' || value.items, `${name}: an array needs items.`);
+    const misplaced = ['anyOf', 'oneOf', 'allOf', 'enum', 'not'].find((key) => key in schema);
+    refuseUnless(!misplaced && 'properties' in schema, `${name}: the top level has properties, and no ${misplaced}.`);
+    JSON.stringify(schema, (_, value: Readonly<Record<string, unknown>> | null) => {
+      const { type, items, properties, exclusiveMinimum, exclusiveMaximum } = value ?? {};
+      refuseUnless(type !== 'array' || (items && !Array.isArray(items)), `${name}: an array needs one kind of item.`);
+      refuseUnless(
+        ![exclusiveMinimum, exclusiveMaximum].some((bound) => typeof bound === 'boolean'),
+        `${name}: a bound must be a number.`,
+      );
+      refuseUnless(
+        Object.keys(properties ?? {}).every((key) => /^[\w.-]{1,64}$/.test(key)),
+        `${name}: a key has a character that is not allowed.`,
+      );
       return value;
     });
+  }
+}
+
+/** Anthropic's limit on a side, which holds through every gateway. Only a PNG is measured. */
+export function checkImages(body: object): void {
+  for (const [start] of JSON.stringify(body).matchAll(/iVBORw0KGgo[\w+/]{21}/g)) {
+    const header = Buffer.from(start, 'base64');
+    const side = Math.max(header.readUInt32BE(16), header.readUInt32BE(20));
+    refuseUnless(side <= 8000, 'At least one of the image dimensions exceed max allowed size: 8000 pixels');
   }
 }
 

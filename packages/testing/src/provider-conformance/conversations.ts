@@ -93,6 +93,20 @@ export const CONVERSATION_CHECKS: Readonly<Record<string, ProviderCheck>> = {
     assert.equal(lastBody(harness).split('"list"').length - 1, tools.length);
   },
 
+  async 'offers a schema of an early draft, and gives the tool its arguments under their own names'(start) {
+    const properties = {
+      $filter: { type: 'string' },
+      at: { type: 'array', items: [{ type: 'number' }, { type: 'string' }] },
+      size: { type: 'number', minimum: 0, exclusiveMinimum: true },
+    };
+    const parameters = { type: 'object', properties, required: ['$filter'] };
+    const tools = [toolOf({ parameters, run: (input) => JSON.stringify(input) })];
+    const harness = await start([{ calls: [{ name: 'other', input: { _filter: 'new' } }] }, DONE], { tools });
+    const run = await harness.run();
+    assertAccepted(harness, run);
+    assert.equal(run.results[0]?.text, '{"$filter":"new"}');
+  },
+
   async 'sends images from the user and from tools'(start) {
     const image = { type: 'image', mediaType: 'image/png', data: PIXEL } as const;
     const calls = [{ name: 'other', input: {} }, note('after')];
