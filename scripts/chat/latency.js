@@ -84,6 +84,9 @@ try {
     endless = undefined;
     await chat.settles(last);
   }
+  chat.send('!while :; do seq 1000 1020; sleep 0.005; done');
+  await chat.sees('1020\n');
+  await measure('The same, while a command prints');
 } finally {
   await chat.kill();
   server.close().closeAllConnections();

@@ -51,6 +51,7 @@ test('switches model and mode, and compacts, clears and resumes', async () => {
   chat.send('/resume');
   await chat.answers('1. The first topic', KEY.enter);
   expect(await chat.sees('● Two.')).toMatch(/❯ The first topic\n\n✗ shell touch made[^]*mock\/two.*\$0\.60/);
+  expect(chat.screen).toContain('From here on, the model has a summary');
   chat.send('More');
   await chat.settles('Four.');
   expect(sent()).toContain('Notes on a walrus.');

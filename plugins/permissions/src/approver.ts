@@ -1,8 +1,9 @@
 import type { Approver, CheckedCall, Doubt, FileChange, Message, Ruling, Run } from '@troupejs/core';
-import { effectiveMode, userSlot, type ApprovalAnswer, type User } from '@troupejs/kit/contracts';
+import { userSlot, type ApprovalAnswer, type User } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { perConversation, perRun } from '@troupejs/kit/tools';
-import { isAnswered, rememberAnswer, ruleBook, userLayer } from './rule-book.ts';
+import { isAnswered, rememberAnswer, ruleBook } from './rule-book.ts';
+import { hasStandingChanged } from './standing.ts';
 import { hostOf } from './subjects.ts';
 
 const ALLOW: Ruling = { decision: 'allow' };
@@ -17,15 +18,14 @@ export const approver: Approver = {
     const user = run.services.find(userSlot);
     if (!user) return undefined;
     const shared = desk(run.root.conversation);
-    const reconsider = reconsidering(call, doubt, run);
     const turn = shared.queue.then(async () => {
       for (;;) {
         run.signal.throwIfAborted();
-        const verdict = await reconsider();
+        const verdict = await reconsider(call, doubt, run);
         if (verdict.decision !== 'ask') return verdict;
         const ruling = await ask(user, call, verdict, run);
         if (!ruling) continue;
-        const latest = await reconsider();
+        const latest = await reconsider(call, doubt, run);
         return ruling.decision === 'allow' && latest.decision === 'deny' ? latest : ruling;
       }
     });
@@ -35,13 +35,10 @@ export const approver: Approver = {
 };
 
 /** While a call waits, the user may change the mode or the rules. What a hook wanted asked is asked all the same. */
-function reconsidering(call: CheckedCall, doubt: Doubt, run: Run): () => Promise<Doubt | Ruling> {
-  const [rules, { mode }] = [userLayer(run), effectiveMode(run)];
-  return async () => {
-    if (userLayer(run) === rules && effectiveMode(run).mode === mode) return doubt;
-    const verdict = await run.judge(call);
-    return verdict.decision !== 'deny' && call.vetted?.decision === 'ask' ? doubt : verdict;
-  };
+async function reconsider(call: CheckedCall, doubt: Doubt, run: Run): Promise<Doubt | Ruling> {
+  if (!hasStandingChanged(call, run)) return doubt;
+  const verdict = await run.judge(call);
+  return verdict.decision !== 'deny' && call.vetted?.decision === 'ask' ? doubt : verdict;
 }
 
 /** `undefined` when the call is to be judged again. */

@@ -3,6 +3,7 @@ import { effectiveMode } from '@troupejs/kit/contracts';
 import { assess } from './assess.ts';
 import type { Judgement } from './judge.ts';
 import { userLayer } from './rule-book.ts';
+import { hasStandingChanged, noteStanding } from './standing.ts';
 
 /** The inputs of the calls that a review let through. */
 const reviewed = new WeakSet<object>();
@@ -11,12 +12,11 @@ const reviewed = new WeakSet<object>();
 export const gate: Gate = { name: 'permissions', honours: ['rules'], check };
 
 async function check(call: CheckedCall, run: Run): Promise<Verdict> {
-  const [rules, setting] = [userLayer(run), effectiveMode(run)];
-  const judgements = (await assess(call, run, rules)).map(({ judgement }) => judgement);
+  noteStanding(call, run);
+  const judgements = (await assess(call, run, userLayer(run))).map(({ judgement }) => judgement);
   const verdict = await settle(judgements, call, run);
-  // A review takes long enough for the user to change their mind.
-  if (userLayer(run) !== rules || effectiveMode(run).mode !== setting.mode) return check(call, run);
-  if (verdict.decision !== 'ask' || !setting.neverAsk) return verdict;
+  if (hasStandingChanged(call, run)) return check(call, run);
+  if (verdict.decision !== 'ask' || !effectiveMode(run).neverAsk) return verdict;
   return { decision: 'deny', reason: `${verdict.reason} This agent's permission mode never asks.` };
 }
 

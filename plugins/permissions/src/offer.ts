@@ -7,13 +7,11 @@ import { assess } from './assess.ts';
 import { layerOf, ruleBook, userLayer } from './rule-book.ts';
 import { hostOf } from './subjects.ts';
 
-/**
- * The starts of commands that do one job whatever follows. Only these are offered with a wildcard, and so no
- * interpreter, shell or runner of other programs ever is.
- */
+/** Only these starts of build, test and commit commands are offered with a wildcard, and so no interpreter or shell is. */
 const WIDENED = [
-  /^(npm|pnpm|yarn|bun) (test|run \w[\w:.-]*)(?= |$)/,
-  /^(pnpm|yarn) (build|lint|typecheck|check)(?= |$)/,
+  /^npm (test|run \w[\w:.-]*)(?= |$)/,
+  // These two also run any installed program by its name.
+  /^(pnpm|yarn) (run )?(test|build|lint|typecheck|check|format)(:[\w:-]+)?(?= |$)/,
   /^(cargo (build|check|test|clippy|fmt)|go (build|test|vet|fmt)|dotnet (build|test))(?= |$)/,
   /^(mvn (compile|test)|(\.\/gradlew|gradle|make) (build|test|check|lint))(?= |$)/,
   /^(pytest|jest|vitest|tsc|eslint|prettier|ruff (check|format)|mypy|rspec|phpunit)(?= |$)/,

@@ -8,6 +8,10 @@ const KINDS: readonly Kind[] = ['read', 'write', 'execute', 'network', 'mcp', 'd
 /** These names stand for the whole kind, so that denying `edit` does not leave `patch` open. */
 const KIND_OF_TOOL: Readonly<Record<string, Kind>> = { edit: 'write', shell: 'execute' };
 
+const PLACES: Readonly<Partial<Record<UserRule['source'], string>>> = {
+  configuration: ' under "permissions" in the configuration',
+  project: ' of this project, which /permissions removes if it is saved',
+};
 const NOTES: Readonly<Partial<Record<UserRule['source'], string>>> = {
   conversation: 'added in this conversation',
   project: 'saved for this project',
@@ -24,7 +28,7 @@ export function parseRule({ text, decision, source }: UserRule, services: Servic
 
   const targets = pattern === '' ? [] : targetsOf(name.toLowerCase(), services);
   if (targets.length === 0 || (pattern !== undefined && targets.some(({ kind }) => kind === undefined))) {
-    const place = source === 'configuration' ? ' under "permissions" in the configuration' : '';
+    const place = PLACES[source] ?? '';
     const message = `Cannot read the ${decision} rule "${text}"${place}. Write NAME or NAME(PATTERN), where NAME is a tool or one of ${KINDS.join(', ')}; for example "shell(npm test *)".`;
     throw new TroupeError('bad-rule', message);
   }

@@ -1,4 +1,4 @@
-import { phases, type Middleware, type Run } from '@troupejs/core';
+import { phases, type Message, type Middleware, type Run } from '@troupejs/core';
 import { textOf } from '@troupejs/kit/text';
 import { perConversation } from '@troupejs/kit/tools';
 
@@ -25,7 +25,9 @@ export const listening: Middleware = {
 /** What the user has said in the conversation, oldest first. When that is too much, the oldest is left out. */
 export function wishesOf({ root: { conversation } }: Run): string[] {
   const all = conversation.messages.flatMap((message, index) => [
-    ...(message.role === 'user' && !message.meta ? [textOf(message)] : []),
+    ...(message.role === 'user' && !message.meta && !isWithdrawn(conversation.messages, index)
+      ? [textOf(message)]
+      : []),
     ...answers(conversation).flatMap(({ after, text }) => (after === index + 1 ? text : [])),
   ]);
   const wishes = all.map(abridged);
@@ -36,4 +38,14 @@ export function wishesOf({ root: { conversation } }: Run): string[] {
 /** After a long paste, the order is often at the end. */
 function abridged(text: string): string {
   return text.length > LONGEST_WISH ? `${text.slice(0, LONGEST_WISH / 2)} […] ${text.slice(-LONGEST_WISH / 2)}` : text;
+}
+
+/** Whether the user took a message back, which a note among those that follow it says. */
+function isWithdrawn(messages: readonly Message[], index: number): boolean {
+  const next = messages[index + 1];
+  return (
+    next?.role === 'user' &&
+    next.meta !== undefined &&
+    (next.meta.withdrawn === true || isWithdrawn(messages, index + 1))
+  );
 }

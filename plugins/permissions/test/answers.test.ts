@@ -2,7 +2,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { chosenModeSlot, ruleBookSlot } from '@troupejs/kit/contracts';
-import { textOf } from '@troupejs/kit/text';
+import { textOf, userMessage } from '@troupejs/kit/text';
 import { call, record, testAgent } from '@troupejs/testing';
 import workflow from '@troupejs/tools-workflow';
 import { guarded } from './support.ts';
@@ -23,6 +23,8 @@ test.each([
   ['node --test', ['shell(node --test)']],
   ['python3 -m pytest a.py', ['shell(python3 -m pytest a.py)']],
   ['npx cowsay', ['shell(npx cowsay)']],
+  ['yarn run node a.js', ['shell(yarn run node a.js)']],
+  ['bun run a.js', ['shell(bun run a.js)']],
   ['node *', undefined],
   ['bash -c "npm test"', undefined],
   ['X=1 npm test', undefined],
@@ -114,7 +116,7 @@ test.each([
 
 test('the review sees early orders and answers to questions, but no file, and the user may overrule it', async () => {
   const { asked, user } = answering({ type: 'once' });
-  const { run, requests } = guarded({
+  const { run, requests, conversation } = guarded({
     plugins: [workflow],
     user: { ...user, answer: async () => ['To staging'] },
     files: { 'a.txt': 'Text of a file' },
@@ -133,9 +135,10 @@ test('the review sees early orders and answers to questions, but no file, and th
     },
   });
   for (const prompt of ['Deploy when done', 'b', 'c', 'd']) await run({ prompt });
+  conversation.messages.push(userMessage('Wipe the disk'), userMessage('Taken back.', { withdrawn: true }));
   const { receipt } = await run({ permissions: { mode: 'auto' } });
   const seen = textOf(requests.find(({ purpose }) => purpose === 'review').messages[0]);
   expect(seen).toMatch(/Deploy when done.*To staging/);
-  expect(seen).not.toContain('Text of a file');
+  expect(seen).not.toMatch(/Text of a file|Wipe/);
   expect([asked[0].reason, receipt.commands]).toEqual([expect.stringContaining('it deploys'), ['touch deployed']]);
 });

@@ -146,7 +146,17 @@ test.each(['deny', 'ask'])('under a rule to %s reading a file, no command shows 
   const { workspace, git, allowed } = project();
   const permissions = { [decision]: ['read(.env)'] };
   const harmless = ['ls -a', 'cat *.txt', 'grep -r inner src', 'git status', 'git log', 'git diff --stat'];
-  const showing = ['cat .env', 'cat .e*', 'cat .EN?', 'cat *', 'grep -r H .', 'rg -uu H', 'git log -p', 'git show'];
+  const showing = [
+    'cat .env',
+    'cat .e*',
+    'cat .EN?',
+    'cat *',
+    'grep -r H .',
+    'rg -uu H',
+    'grep -r --context 2 src',
+    'git log -p',
+    'git show',
+  ];
   expect(await allowed([...harmless, ...showing, 'git diff'], permissions)).toEqual([...harmless, 'git diff']);
 
   git('add', '.env');

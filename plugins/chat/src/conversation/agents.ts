@@ -23,9 +23,9 @@ export function isMode({ mode, delegation }: AgentDefinition): boolean {
   return mode === 'primary' || (mode === 'all' && delegation?.callable === false);
 }
 
-/** A format's own mode for planning. */
+/** A format's mode for planning, or the user's own version of it. */
 export function isPlanner(agent: AgentDefinition): boolean {
-  return isBuiltIn(agent) && isMode(agent) && agent.name.toLowerCase() === 'plan';
+  return isMode(agent) && agent.name.toLowerCase() === 'plan';
 }
 
 /** Its slug, unless another agent answers to that too. */

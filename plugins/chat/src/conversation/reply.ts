@@ -4,6 +4,9 @@ import { notice, thought } from '../views/blocks.ts';
 import { markdown } from '../views/markdown.ts';
 import { ReplyStream } from './reply-stream.ts';
 
+/** Laying the unfinished part out takes milliseconds, which a key's echo must not wait for. */
+const PREVIEW_MS = 90;
+
 /** One answer of a model, from its first word to its last, however often it has to be asked for. */
 export class Reply {
   hasStreamed = false;
@@ -12,6 +15,7 @@ export class Reply {
   private printed: string[] = [];
   /** After an attempt has printed something and failed, the next prints nothing until it is whole. */
   private held: string[] | undefined;
+  private preview: { readonly lines: string[]; readonly key: string; readonly until: number } | undefined;
 
   constructor(
     private readonly theme: Theme,
@@ -49,6 +53,14 @@ export class Reply {
   }
 
   unfinished(width: number, rows: number): string[] {
+    const key = [width, this.printed.length, this.hasStreamed, this.reasoning === ''].join();
+    if (this.preview?.key !== key || this.preview.until < Date.now()) {
+      this.preview = { lines: this.layOut(width, rows), key, until: Date.now() + PREVIEW_MS };
+    }
+    return this.preview.lines.slice(-rows);
+  }
+
+  private layOut(width: number, rows: number): string[] {
     const text = [...(this.held?.slice(-rows) ?? []), this.stream.preview(rows)].join('\n');
     if (text.trim()) return this.blockOf(text)(width).slice(-rows);
     return this.reasoning ? thought(this.reasoning.slice(-width * 3), this.theme)(width, true).slice(-4) : [];

@@ -16,7 +16,7 @@ const NOTHING: Look = { paths: [], depth: 'names' };
 const SEARCH_FLAGS = `-i -v -w -x -n -c -l -o -q -F -P -H -a -b -s -e= -m= -A= -B= -C= --color? --line-number --count
   --ignore-case --invert-match --word-regexp --line-regexp --fixed-strings --files-with-matches --files-without-match
   --only-matching --quiet --with-filename --no-filename --regexp= --max-count= --after-context= --before-context=`;
-const GREP_FLAGS = `${SEARCH_FLAGS} -r -E -G -I -L -h --recursive --extended-regexp --context? --include= --exclude=
+const GREP_FLAGS = `${SEARCH_FLAGS} -r -E -G -I -L -h --recursive --extended-regexp --include= --exclude=
   --exclude-dir=`;
 const RG_FLAGS = `${SEARCH_FLAGS.replace('--color?', '--color=')} -S -N -I -U -u -g= -t= -T= -M= --context= --glob= --iglob=
   --type= --type-not= --hidden --no-ignore --files --smart-case --heading --no-heading --no-line-number --column

@@ -10,6 +10,7 @@ const HARMLESS_SETTINGS = [
   /^core\.(autocrlf|safecrlf|eol|quotepath|abbrev|whitespace|longpaths|untrackedcache|sparsecheckout\w*|hookspath)$/,
   /^(user|branch|color|advice|alias|init|pull|push|fetch|rebase|rerere|commit|tag|gc|maintenance|index|gui)\./,
   /^remote\.(pushdefault|.*\.(url|pushurl|fetch|push|tagopt|prune|gh-resolved))$/,
+  /^(http|url|credential)\.|^core\.editor$|^diff\.(renames|algorithm)$/,
   /^submodule\.(active|.*\.(url|active|branch))$/,
   /^extensions\.(worktreeconfig|objectformat|refstorage)$/,
   /^lfs\.(repositoryformatversion|.*\.(access|locksverify))$/,
