@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { homedir, networkInterfaces } from 'node:os';
-import { join, relative } from 'node:path';
+import { dirname, join, relative, resolve } from 'node:path';
 
 const SYSTEM_PATH = '/usr/sbin:/usr/bin:/sbin:/bin';
 
@@ -25,6 +25,9 @@ export function restartIsolated(env: Readonly<Record<string, string>>): number {
   if (error) console.error(`Cannot isolate the clients: ${error.message}. Install util-linux.`);
   return status ?? 1;
 }
+
+/** The folders that Node itself needs. */
+export const NODE_FOLDERS = ['.', '../lib'].map((folder) => resolve(dirname(process.execPath), folder));
 
 /** Replaces `hide`, the home, `/run` and `/tmp` with empty folders, in which only `keep` stays visible. */
 export function finishIsolation(stage: string, hide: readonly string[], keep: readonly string[]): void {

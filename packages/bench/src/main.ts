@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { UsageError } from './clients.ts';
 import { describeInstall, install } from './install.ts';
-import { finishIsolation, restartIsolated, STAGE } from './isolate.ts';
+import { finishIsolation, NODE_FOLDERS, restartIsolated, STAGE } from './isolate.ts';
 import { measure, type Cells } from './measure.ts';
 import { ModelServer } from './model-server.ts';
 import { readPlan, type Plan } from './plan.ts';
@@ -29,8 +29,7 @@ function prepare({ clients, variables, dump }: Plan): number {
 }
 
 async function runIsolated({ hide, clients, workloads, variables, json, dump }: Plan, stage: string): Promise<number> {
-  const node = ['.', '../lib'].map((folder) => resolve(dirname(process.execPath), folder));
-  const visible = [...node, dump, ...clients.map((client) => client.install), variables.BENCH];
+  const visible = [...NODE_FOLDERS, dump, ...clients.map((client) => client.install), variables.BENCH];
   finishIsolation(
     stage,
     hide,

@@ -14,12 +14,13 @@ export interface Plan extends ClientsFile {
   readonly dump?: string;
 }
 
-const BENCH = dirname(import.meta.dirname);
+export const BENCH = dirname(import.meta.dirname);
+export const PEERS = process.env.BENCH_PEERS ?? join(homedir(), '.cache/troupe-bench');
 
 export function readPlan(): Plan {
   const { values: flags } = parseArgs({
     options: {
-      peers: { type: 'string', default: process.env.BENCH_PEERS ?? join(homedir(), '.cache/troupe-bench') },
+      peers: { type: 'string', default: PEERS },
       clients: { type: 'string', multiple: true, default: [] },
       only: { type: 'string' },
       workloads: { type: 'string' },

@@ -2,6 +2,7 @@ import type { Call, Schema, Tool } from './protocols/protocol.ts';
 
 const TOOL_NAMES = {
   read: /^(read|read_?file|view_?file)$/i,
+  write: /^(write|write_?file)$/i,
   shell: /^(bash|shell|shell_command|exec_command|run_(shell_|terminal_)?command)$/i,
   delegate: /^(agent|task|delegate|subagent|(spawn|invoke|run)_?(sub)?agent)$/i,
   wait: /^wait_?agents?$/i,
@@ -24,6 +25,13 @@ export class ToolCaller {
   read(file: string): Call[] {
     const direct = this.build('read', [[/^(file_?|absolute_)?path$|^(target_)?file$/i, file]]);
     return direct.length > 0 ? direct : this.shell(`cat '${file}'`);
+  }
+
+  write(file: string, text: string): Call[] {
+    return this.build('write', [
+      [/^(file_?)?path$/i, file],
+      [/^content$/, text],
+    ]);
   }
 
   delegate(prompt: string, agent: string): Call[] {
