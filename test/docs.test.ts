@@ -40,6 +40,10 @@ test("the plugin guide's examples compile and run", async () => {
     await troupe(workspace, ['run', '--plugin', './mistral.js', '-m', 'mistral/any', 'Hi'], { env }),
   ).toMatchObject({ stdout: 'Bonjour.\n' });
 
+  const writing = scripted(workspace, [call('write', { path: 'c.txt', content: '' }), 'Done.']);
+  const reminded = ['run', '--plugin', './remind.js', '--allow', 'write', ...writing, '-o', 'stream-json', 'Go.'];
+  expect((await troupe(workspace, reminded)).stdout).toContain('Update the changelog too.');
+
   workspace.write({
     '.trouperc': {
       plugins: {

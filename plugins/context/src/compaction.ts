@@ -31,6 +31,10 @@ function charactersOf(messages: readonly Message[]): number {
   }, 0);
 }
 
+function fixedCharactersOf({ system, tools }: ModelRequest): number {
+  return system.length + JSON.stringify(tools).length;
+}
+
 function windowOf({ model }: Pick<Run, 'model'>): number | undefined {
   return model.provider.describe?.(model.id).contextWindow;
 }
@@ -39,14 +43,18 @@ function tokensOf(request: ModelRequest, run: Run): number {
   const counted = lastCount(run.conversation);
   const uncounted = counted.tokens
     ? charactersOf(request.messages.slice(counted.messages))
-    : charactersOf(request.messages) + request.system.length + JSON.stringify(request.tools).length;
+    : charactersOf(request.messages) + fixedCharactersOf(request);
   return counted.tokens + uncounted / CHARACTERS_A_TOKEN;
 }
 
 function isNearlyFull(request: ModelRequest, run: Run): boolean {
   const window = windowOf(request) ?? Infinity;
-  if (tokensOf(request, run) < window * COMPACT_AT) return false;
-  return charactersOf(request.messages) / CHARACTERS_A_TOKEN > window * WORTH_COMPACTING;
+  const tokens = tokensOf(request, run);
+  // The provider's count is trusted over the history's length, which says little of images or of other scripts.
+  return (
+    tokens >= window * COMPACT_AT &&
+    tokens - fixedCharactersOf(request) / CHARACTERS_A_TOKEN > window * WORTH_COMPACTING
+  );
 }
 
 /** The messages without their old tool output, if that alone makes enough room. */

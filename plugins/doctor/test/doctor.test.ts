@@ -82,3 +82,14 @@ test('it needs no key, and says what a run would lack', async () => {
   ]);
   expect((await command('doctor')).stdout).toContain('There is no set-up');
 });
+
+test.each(['.cursor/agents/team/a.md', '.gemini/agents/team/a.md', '.kiro/agents/team/a.json'])(
+  '%s is where its tool finds no agent, and both check and doctor say so',
+  async (path) => {
+    const { items, command } = await doctor({ [path]: markdown('name: a') });
+    expect(items).toMatchObject([{ path, status: 'ignored', reason: expect.stringContaining('subfolder') }]);
+    expect((await command('agent check', { json: true })).json().diagnostics).toMatchObject([
+      { path, code: 'in-subfolder' },
+    ]);
+  },
+);

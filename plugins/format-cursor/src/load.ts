@@ -1,5 +1,13 @@
 import { basename, join } from 'node:path';
-import { askInsteadOf, identify, placeIn, readIgnoreFile, types, warnOfNamesakes } from '@troupejs/kit/formats';
+import {
+  askInsteadOf,
+  identify,
+  placeIn,
+  readIgnoreFile,
+  types,
+  warnOfDeeperAgents,
+  warnOfNamesakes,
+} from '@troupejs/kit/formats';
 import type { Field, FormatAgents, FormatReader, FoundAgent, LoadedAgent, Place } from '@troupejs/kit/formats';
 import { KEYS, readAgent } from './agent.ts';
 import { readCursorHooks } from './hooks.ts';
@@ -11,6 +19,7 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
   const agents: LoadedAgent[] = [];
   for (const folder of foldersOf(reader)) {
     const found: FoundAgent[] = [];
+    warnOfDeeperAgents(reader, placeIn(folder, 'agents'), '.md');
     for (const place of reader.scan(placeIn(folder, 'agents'), '.md')) {
       const markdown = await reader.markdown(place, KEYS);
       const stem = basename(place.path).replace(/\.md$/i, '');

@@ -9,6 +9,7 @@ import {
   slugOf,
   ToolNames,
   types,
+  warnOfDeeperAgents,
   warnOfNamesakes,
 } from '@troupejs/kit/formats';
 import type { Field, FormatAgents, FormatReader, FoundAgent, Place } from '@troupejs/kit/formats';
@@ -58,10 +59,17 @@ function candidatesIn(home: ConfiguredHome, reader: FormatReader): Candidate[] {
     const path = listedAt.lenient(types.text);
     return path === undefined ? [] : { place: placeOf(path, home, reader), listedAt };
   });
+  const folder = { path: join(home.folder, 'agents'), scope: home.scope };
+  warnOfDeeperAgents(
+    reader,
+    folder,
+    '.md',
+    listed.map(({ place }) => place),
+  );
   return [
     ...listed,
     ...reader
-      .scan({ path: join(home.folder, 'agents'), scope: home.scope }, '.md')
+      .scan(folder, '.md')
       .filter(({ path }) => !/^readme\./i.test(basename(path)))
       .map((place) => ({ place })),
   ];

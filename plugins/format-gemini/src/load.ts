@@ -6,6 +6,7 @@ import {
   ServerNames,
   ToolNames,
   types,
+  warnOfDeeperAgents,
   warnOfIgnoredFiles,
   warnOfNamesakes,
 } from '@troupejs/kit/formats';
@@ -21,6 +22,7 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
   const places = [...folders, ...extensionsOf(reader)]
     .flatMap((folder) => reader.scan(placeIn(folder, 'agents'), '.md'))
     .filter(({ path }) => !basename(path).startsWith('_'));
+  for (const folder of folders) warnOfDeeperAgents(reader, placeIn(folder, 'agents'), '.md');
   const settings = await readSettings(reader);
   const toolNames = new ToolNames(TOOLS, reader.services);
   const policies = folders.flatMap((folder) => reader.scan(placeIn(folder, 'policies'), '.toml'));

@@ -1,5 +1,13 @@
 import { basename, extname } from 'node:path';
-import { identify, placeIn, ToolNames, types, warnOfIgnoredFiles, warnOfNamesakes } from '@troupejs/kit/formats';
+import {
+  identify,
+  placeIn,
+  ToolNames,
+  types,
+  warnOfDeeperAgents,
+  warnOfIgnoredFiles,
+  warnOfNamesakes,
+} from '@troupejs/kit/formats';
 import type { FormatAgents, FormatReader, FoundAgent, MarkdownFile, Place } from '@troupejs/kit/formats';
 import { KEYS, readAgent, type Context } from './agent.ts';
 import { foldersOf, readServers } from './setup.ts';
@@ -32,6 +40,7 @@ async function readFolder(folder: Place, context: Context): Promise<FoundAgent[]
     const identity = identify('kiro', file.get('name').lenient(types.label) ?? basename(path, extname(path)), file);
     found.push({ agent: readAgent(identity, markdown, context), file });
   };
+  warnOfDeeperAgents(reader, folder, '.json');
   for (const place of reader.scan(folder, '.json')) {
     const fields = await reader.json(place);
     if (fields) add({ fields, body: '', bodyOrigin: {} });

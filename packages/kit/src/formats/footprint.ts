@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { IGNORED_RESTRICTION, type SetUp } from '../contracts/set-up.ts';
 import type { Field, Place } from './field.ts';
 import type { FormatReader } from './reader.ts';
@@ -27,6 +28,22 @@ export function warnOfIgnoredKeys(settings: Field, { lostLimits = {} }: Footprin
     const field = key.split('.').reduce((parent, name) => parent.get(name), settings);
     const isEmpty = !field.value || (typeof field.value === 'object' && field.entries().length === 0);
     if (!isEmpty) field.drop(IGNORED_RESTRICTION, `"${key}" has no effect here, and may be a restriction. ${advice}`);
+  }
+}
+
+/** For a tool that reads only the top of its agents folder. `read` are the files that are used all the same. */
+export function warnOfDeeperAgents(
+  reader: FormatReader,
+  folder: Place,
+  extension: string,
+  read: readonly Place[] = [],
+): void {
+  if (reader.subfolders(folder).length === 0) return;
+  const used = new Set(read.map(({ path }) => path));
+  for (const place of reader.scan(folder, extension, { recursive: true })) {
+    if (used.has(place.path) || dirname(place.path) === folder.path || /\/readme\.md$/i.test(place.path)) continue;
+    const message = `This is in a subfolder, where its own tool looks for no agent. If it is one, move it to ${basename(folder.path)}/.`;
+    reader.field(place).warn('in-subfolder', message);
   }
 }
 

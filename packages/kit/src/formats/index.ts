@@ -3,7 +3,7 @@ export * from './code-navigation.ts';
 export * from './definition.ts';
 export { Field, placeIn, type Place, type Scope } from './field.ts';
 export * from './find-files.ts';
-export { warnOfIgnoredFiles, type Footprint } from './footprint.ts';
+export { warnOfDeeperAgents, warnOfIgnoredFiles, type Footprint } from './footprint.ts';
 export * from './format.ts';
 export * from './ignore-rules.ts';
 export * from './keyed-rules.ts';
