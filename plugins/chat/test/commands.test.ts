@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
 import { scripted } from '#test/cli';
@@ -170,4 +171,32 @@ test('runs a !command, /init and /context, searches the history and the transcri
   await chat.settles('Two.');
   chat.send('exit');
   expect(await chat.exited).toBe(0);
+});
+
+test("a plugin's command has a key, sees the conversation, and switches to a saved one with a draft", async () => {
+  const plugin = `let first;
+  export default { name: 'back', apiVersion: 1, setup(host) {
+    host.add({ name: 'chatCommand', token: Symbol.for('troupe.slot.chatCommand') }, () => ({
+      name: 'back', summary: 'Go back', key: 'escape escape',
+      run: ({ chat }) => chat.switchConversation(first ? { resume: first, draft: 'A draft' } : ((first = chat.conversation.id), {})),
+    }));
+  } };`;
+  const workspace = createWorkspace({ '../back.mjs': plugin });
+  execFileSync('git', ['init', '-q'], { cwd: workspace.cwd });
+  execFileSync('git', ['checkout', '-qb', 'a-branch'], { cwd: workspace.cwd });
+  const chat = await openChat(workspace, [...scripted(workspace, ['One.']), '--plugin', '../back.mjs', 'Hi']);
+  await chat.settles('One.');
+  chat.send('/back');
+  chat.send('/resume');
+  expect(await chat.answers('1. Hi', KEY.escape)).toContain('a-branch · 2 messages');
+  chat.press(KEY.escape, KEY.escape);
+  await chat.sees(/Resumed[^]*● One\.[^]*❯ A draft/);
+
+  chat.press(KEY.ctrl('u'));
+  chat.send('/launch troupe:default');
+  chat.send('Beside');
+  await chat.sees(/❯ Beside\n\n● One\.\n\n─/);
+  chat.press(KEY.ctrl('d'));
+  await chat.exited;
+  expect(chat.all.match(/To go on with default: troupe --resume/g)).toHaveLength(2);
 });

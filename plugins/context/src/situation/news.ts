@@ -5,7 +5,7 @@ import { formatCost, plural, userMessage } from '@troupejs/kit/text';
 import { perRun } from '@troupejs/kit/tools';
 import { inView } from '../view.ts';
 import { ownTurnsOf } from './closing.ts';
-import { gitState } from './git-state.ts';
+import { gitState, type GitState } from './git-state.ts';
 
 const LOW = 0.2;
 const MODES: Readonly<Record<PermissionMode, string>> = {
@@ -22,19 +22,24 @@ const told = perRun(() => ({
   shortages: new Set<string>(),
 }));
 
+const opening = perRun((): { repository?: Promise<GitState | undefined> } => ({}));
 const canAct = perRun(({ agent, services }) => powersOf(agent, services).can.length > 0);
 
 /** Tells the model the state of the repository at the start, its permission mode, and what is running out. */
 export const news: Middleware = {
   name: 'situation',
   order: phases.place,
-  async run(run, next) {
+  // git works while the tools and the prompt are made ready.
+  run(run, next) {
     const history = run.conversation.messages;
-    const repository =
-      history.some(({ role }) => role === 'assistant') || lastNote(history) ? undefined : await gitState(run);
-    const note = noteFor(run, repository);
-    if (note) run.post(note);
+    const isFirst = !history.some(({ role }) => role === 'assistant') && !lastNote(history);
+    if (isFirst) opening(run).repository = gitState(run).catch(() => undefined);
     return next();
+  },
+  async system(prompt, run) {
+    const note = noteFor(run, await opening(run).repository);
+    if (note) run.post(note);
+    return prompt;
   },
   async tool(call, run, next) {
     const result = await next(call);
@@ -44,7 +49,7 @@ export const news: Middleware = {
   },
 };
 
-function noteFor(run: Run, repository?: { readonly text: string; readonly branch: string }): Message | undefined {
+function noteFor(run: Run, repository?: GitState): Message | undefined {
   const { mode } = effectiveMode(run);
   const lines = [repository?.text ?? [], modeNews(run, mode), shortages(run)].flat();
   if (lines.length === 0) return undefined;
