@@ -84,3 +84,18 @@ test('a command that several formats have is listed once', async () => {
   const { runtime } = await openSetUp({ '.claude/commands/go.md': 'Go.', '.cursor/commands/go.md': 'Go.' });
   expect((await listPromptCommands(runtime)).commands.map(({ name }) => name)).toEqual(['go']);
 });
+
+test('a model is told of the first hundred commands, and can load a later one by name', async () => {
+  const files = Array.from({ length: 102 }, (_, index) => [
+    `.claude/commands/c${index + 100}.md`,
+    `Body ${index + 100}.`,
+  ]);
+  const { requests, results } = await send(
+    Object.fromEntries(files),
+    'Go.',
+    {},
+    { script: [call('skill', { name: 'c201' }), 'Done.'] },
+  );
+  expect(requests[0].tools.find(({ name }) => name === 'skill').description).toMatch(/- c199\nThere may be more/);
+  expect(results[0].text).toContain('Body 201.');
+});

@@ -66,3 +66,15 @@ test('the first request has the body of no command and of no rule that waits', a
   await run();
   expect(JSON.stringify([requests[0].system, requests[0].messages, requests[0].tools])).not.toContain('A long body.');
 });
+
+test.each([
+  ['.claude/rules/a.md', 'paths: ["src/**", "**/*"]'],
+  ['.claude/rules/a.md', 'paths:\n  - "**"'],
+  ['.claude/rules/a.md', 'paths: []'],
+  ['.cursor/rules/a.mdc', 'globs: *.ts\nalwaysApply: true'],
+  ['.github/instructions/a.instructions.md', 'applyTo: "**"'],
+])('%s with %j applies from the start', async (path, fields) => {
+  const { run, heard } = await openSetUp({ [path]: markdown(fields, 'Use tabs.') });
+  await run();
+  expect(heard()).toContain('Use tabs.');
+});

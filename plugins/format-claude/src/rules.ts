@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import type { Instruction } from '@troupejs/kit/contracts';
-import { placeIn, readGlobs, readPlainRules, readRuleFolder } from '@troupejs/kit/formats';
+import { globUnder, placeIn, readGlobs, readPlainRules, readRuleFolder } from '@troupejs/kit/formats';
 import type { FormatReader, Place, RuleSyntax } from '@troupejs/kit/formats';
 import { userFolder } from './setup.ts';
 
 const SYNTAX: RuleSyntax = {
   extension: '.md',
   keys: { restricting: [], other: ['paths', 'globs', 'description'] },
+  waits: globUnder('paths'),
   appliesTo(fields) {
     // `globs` is the key of other tools, and whoever wrote it here meant the same.
     const globs = readGlobs(fields.get('paths', 'globs'));

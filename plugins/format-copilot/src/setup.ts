@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Environment } from '@troupejs/core';
 import type { Instruction } from '@troupejs/kit/contracts';
 import { resolvePath } from '@troupejs/kit/files';
-import { placeIn, readGlobs, readPlainRules, readRuleFolder } from '@troupejs/kit/formats';
+import { globUnder, placeIn, readGlobs, readPlainRules, readRuleFolder } from '@troupejs/kit/formats';
 import type { Footprint, FormatReader, Place, RuleSyntax, SkillFolders } from '@troupejs/kit/formats';
 
 export function foldersOf({ projectRoot, env, cwd, home }: Environment): { project: string; user: string } {
@@ -24,6 +24,7 @@ export function toolFolders(reader: FormatReader): Place[] {
 const INSTRUCTIONS: RuleSyntax = {
   extension: '.instructions.md',
   keys: { restricting: [], other: ['name', 'description', 'applyTo', 'excludeAgent'] },
+  waits: globUnder('applyTo'),
   appliesTo: (fields) => readGlobs(fields.get('applyTo')),
   advice: 'Give it "applyTo" or a "description".',
 };

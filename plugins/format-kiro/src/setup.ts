@@ -31,6 +31,7 @@ export function skillFolders(reader: FormatReader): SkillFolders {
 const STEERING: RuleSyntax = {
   extension: '.md',
   keys: { restricting: [], other: ['inclusion', 'fileMatchPattern', 'name', 'description'] },
+  waits: /^inclusion: fileMatch\s*$/m,
   appliesTo(fields) {
     const inclusion = fields.get('inclusion').lenient(types.oneOf('always', 'fileMatch', 'manual', 'auto')) ?? 'always';
     if (inclusion === 'always') return inclusion;

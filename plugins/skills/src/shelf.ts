@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { defineSlot, type Run, type Tool } from '@troupejs/core';
 import { prepareCommand } from '@troupejs/kit/commands';
-import { formatsOf, promptCommandSourceSlot, type Invocation } from '@troupejs/kit/contracts';
+import { formatsOf, promptCommandSourceSlot, type Invocation, type Reading } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { reads, warnOnce } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
@@ -26,7 +26,7 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
     return forModel && (decision === 'allow' || (decision === 'ask' && isMarkdown));
   };
   const open = await Promise.all(skills.map(isOpen));
-  const commands = await commandsAsSkills(run);
+  const commands = await commandsAsSkills(run, { atStart: true });
   // Hundreds of commands are judged only when one is loaded. A link is judged now, since its description is shown.
   const listed = await Promise.all(
     commands.map(async (each) => !lstatSync(each.path).isSymbolicLink() || isOpen(each)),
@@ -39,12 +39,12 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
   ];
 }
 
-async function commandsAsSkills(run: Run): Promise<Skill[]> {
+export async function commandsAsSkills(run: Run, when?: Reading): Promise<Skill[]> {
   const formats = formatsOf(run.agent);
   const sources = run.services
     .all(promptCommandSourceSlot)
     .filter(({ offersSkillsTo = '' }) => formats.includes(offersSkillsTo));
-  const commands = (await Promise.all(sources.map((source) => source.load()))).flatMap((each) => each.commands);
+  const commands = (await Promise.all(sources.map((source) => source.load(when)))).flatMap((each) => each.commands);
   return commands.flatMap((command) => {
     const { name, description = '', path, forModel } = command;
     if (!forModel || path === undefined) return [];

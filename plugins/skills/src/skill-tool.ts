@@ -1,11 +1,11 @@
 import { dirname, relative, resolve, sep } from 'node:path';
 import type { Run, Tool, ToolResult } from '@troupejs/core';
-import { renderParts } from '@troupejs/kit/commands';
+import { MOST_AT_START, renderParts } from '@troupejs/kit/commands';
 import type { StandardTools } from '@troupejs/kit/contracts';
 import { isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
 import { oneLine } from '@troupejs/kit/text';
 import { objectSchema, reads } from '@troupejs/kit/tools';
-import { pick, shelfOf } from './shelf.ts';
+import { commandsAsSkills, pick, shelfOf } from './shelf.ts';
 import type { Skill } from './skill.ts';
 
 const DESCRIPTION_BUDGET = 16_000;
@@ -28,9 +28,14 @@ export const skillTool: Tool<Input> = {
   async briefing(run) {
     const shelf = await shelfOf(run, skillTool);
     const width = Math.ceil(DESCRIPTION_BUDGET / shelf.length);
-    return shelf
-      .map(({ name, description }) => (description ? `- ${name}: ${oneLine(description, width)}` : `- ${name}`))
-      .join('\n');
+    const lines = shelf.map(({ name, description }) =>
+      description ? `- ${name}: ${oneLine(description, width)}` : `- ${name}`,
+    );
+    const mayBeCut = shelf.filter(({ isCommand }) => isCommand).length >= MOST_AT_START;
+    return [
+      ...lines,
+      ...(mayBeCut ? ['There may be more commands, which you can load if you are told their names.'] : []),
+    ].join('\n');
   },
   async touches(input, run) {
     if (!input.resource) return [];
@@ -46,7 +51,7 @@ export const skillTool: Tool<Input> = {
 
 async function skillNamed({ name }: Input, run: Run): Promise<Skill> {
   const shelf = await shelfOf(run, skillTool);
-  const skill = pick(shelf, name);
+  const skill = pick(shelf, name) ?? pick(await commandsAsSkills(run), name);
   if (skill) return skill;
   throw new Error(`You have no skill "${name}". Yours: ${shelf.map((each) => each.name).join(', ')}.`);
 }

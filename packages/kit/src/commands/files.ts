@@ -3,6 +3,9 @@ import { TroupeError } from '@troupejs/core';
 import type { Invocation, PromptCommand } from '../contracts/index.ts';
 import { FormatReader, types, type MarkdownFile, type Place } from '../formats/index.ts';
 
+/** Of one folder. A longer list would slow every start and swell every request. */
+export const MOST_AT_START = 100;
+
 export interface CommandFile extends MarkdownFile {
   readonly name: string;
   readonly reader: FormatReader;
@@ -23,7 +26,8 @@ export interface CommandFolder {
 /** A broken file keeps its name, so that no namesake runs in its place, and says what is wrong when it is used. */
 export async function commandsIn(reader: FormatReader, folder: Place, kind: CommandFolder): Promise<PromptCommand[]> {
   const commands: PromptCommand[] = [];
-  for (const place of reader.scan(folder, kind.extension, { recursive: true })) {
+  const places = reader.scan(folder, kind.extension, { recursive: true });
+  for (const place of reader.atStart ? places.slice(0, MOST_AT_START) : places) {
     const file = await kind.read(reader, place);
     if (!file) continue;
     const name = kind.nameOf(relative(folder.path, place.path).slice(0, -kind.extension.length).split(sep));

@@ -1,4 +1,4 @@
-export { commandsIn, prepareFile, type CommandFile, type CommandFolder } from './files.ts';
+export { commandsIn, MOST_AT_START, prepareFile, type CommandFile, type CommandFolder } from './files.ts';
 export { findPromptCommand, listPromptCommands, parseSlash, prepareCommand, type PromptCommands } from './listing.ts';
 export { renderParts } from './render.ts';
 export {

@@ -26,6 +26,11 @@ export interface Instruction {
   readonly base?: string;
 }
 
+export interface Reading {
+  /** A run is waiting, so a source may leave out the rules that wait for a file, and all but its first commands. */
+  readonly atStart?: boolean;
+}
+
 export interface FoundInstructions {
   readonly instructions: readonly Instruction[];
   readonly diagnostics: readonly Diagnostic[];
@@ -37,7 +42,7 @@ export interface InstructionSource {
   /** Those that apply from the start. */
   load(): Promise<readonly { readonly path: string; readonly text: string }[]>;
   /** Those, and the ones that wait for a file. Where it is given, it is asked in place of `load`. */
-  loadAll?(): Promise<FoundInstructions>;
+  loadAll?(when?: Reading): Promise<FoundInstructions>;
   /** Those that a folder of the project holds for the files below it. */
   loadIn?(folder: string): Promise<FoundInstructions>;
 }
@@ -81,7 +86,9 @@ export interface PromptCommand {
 export interface PromptCommandSource {
   /** Its commands may be `forModel`, so the runs that this format binds read them as they start. */
   readonly offersSkillsTo?: string;
-  load(): Promise<{ readonly commands: readonly PromptCommand[]; readonly diagnostics: readonly Diagnostic[] }>;
+  load(
+    when?: Reading,
+  ): Promise<{ readonly commands: readonly PromptCommand[]; readonly diagnostics: readonly Diagnostic[] }>;
 }
 
 /** A flag that picks an agent by one format's own lookup. */

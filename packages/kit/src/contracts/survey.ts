@@ -1,6 +1,6 @@
 import { TroupeError, type Catalog, type Diagnostic, type Runtime } from '@troupejs/core';
 import { instructionSourceSlot, promptCommandSourceSlot } from './format-services.ts';
-import type { FoundInstructions, InstructionSource, PromptCommand } from './format-services.ts';
+import type { FoundInstructions, InstructionSource, PromptCommand, Reading } from './format-services.ts';
 import { mcpCatalogueSlot, type McpServer } from './mcp.ts';
 
 type InFormat<T> = T & { readonly format: string };
@@ -41,9 +41,9 @@ export async function readEverything(runtime: Runtime): Promise<Survey> {
 }
 
 /** All that a source has, with a file that it cannot read as a diagnostic. */
-export async function instructionsOf(source: InstructionSource): Promise<FoundInstructions> {
+export async function instructionsOf(source: InstructionSource, when?: Reading): Promise<FoundInstructions> {
   try {
-    return (await source.loadAll?.()) ?? { instructions: await source.load(), diagnostics: [] };
+    return (await source.loadAll?.(when)) ?? { instructions: await source.load(), diagnostics: [] };
   } catch (error) {
     if (!TroupeError.is(error)) throw error;
     return { instructions: [], diagnostics: [{ severity: 'warning', code: error.code, message: error.message }] };

@@ -2,7 +2,7 @@ import { phases, slots } from '@troupejs/core';
 import type { Awaitable, Host, LoadResult, Middleware, Services, Vocabulary } from '@troupejs/core';
 import { instructionSourceSlot, promptCommandSourceSlot, skillSourceSlot } from '../contracts/format-services.ts';
 import type { Instruction, InstructionSource, Invocation } from '../contracts/format-services.ts';
-import type { PromptCommand, SkillSource } from '../contracts/format-services.ts';
+import type { PromptCommand, Reading, SkillSource } from '../contracts/format-services.ts';
 import { hookDialectSlot, type HookDialect } from '../contracts/hooks.ts';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/mcp.ts';
 import type { PermissionLayer } from '../contracts/permissions.ts';
@@ -70,7 +70,7 @@ export function addFormat(host: Host, parts: Format): void {
   if (commands) {
     host.add(promptCommandSourceSlot, (services) => ({
       offersSkillsTo: parts.offersCommands ? format : undefined,
-      load: () => reporting(services, async (reader) => ({ commands: await commands(reader) })),
+      load: (when) => reporting(services, async (reader) => ({ commands: await commands(reader) }), when),
     }));
   }
   if (skills) {
@@ -123,7 +123,7 @@ function instructionSourceOf(
   return {
     format,
     load: async () => (await readAll(new FormatReader(services))).filter(({ paths }) => paths === undefined),
-    loadAll: () => reporting(services, async (reader) => ({ instructions: await readAll(reader) })),
+    loadAll: (when) => reporting(services, async (reader) => ({ instructions: await readAll(reader) }), when),
     loadIn: (path) =>
       reporting(services, async (reader) => ({
         instructions: (await rulesIn?.(reader, { path, scope: 'project' })) ?? [],
@@ -145,7 +145,8 @@ function refuseBlocked(format: string): Middleware {
 async function reporting<T>(
   services: Services,
   read: (reader: FormatReader) => Promise<T>,
+  when?: Reading,
 ): Promise<T & Pick<LoadResult, 'diagnostics'>> {
-  const reader = new FormatReader(services);
+  const reader = new FormatReader(services, when?.atStart);
   return { ...(await read(reader)), diagnostics: reader.diagnostics };
 }

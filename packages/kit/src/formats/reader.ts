@@ -38,7 +38,11 @@ export class FormatReader {
   private readonly logs: Diagnostic[][] = [];
   private readonly trustedOutside: string[] = [];
 
-  constructor(readonly services: Services) {
+  /** With `atStart` a run is waiting, so the rules and commands that it does not need yet are left unread. */
+  constructor(
+    readonly services: Services,
+    readonly atStart = false,
+  ) {
     this.environment = services.environment;
   }
 

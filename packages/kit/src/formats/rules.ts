@@ -6,6 +6,7 @@ import type { FormatReader } from './reader.ts';
 import * as types from './value-types.ts';
 
 const LARGEST_FILE = 256 * 1024;
+const MAY_BE_ALWAYS = /(?<![\w/*])\*\*(\/\*+)?(?![\w/*.{])|alwaysApply(?!:[ \t]*false\b)/i;
 const EVERY_FILE = /^\*\*(\/\*+)?$/;
 
 /** Those of these files that exist and are not blank, each as a whole. One that cannot be read is a warning. */
@@ -30,6 +31,8 @@ export interface RuleSyntax {
   readonly keys: FrontmatterKeys;
   /** Globs, or `always`. `undefined`: only when the model finds that its description fits. */
   appliesTo(fields: Field): readonly string[] | 'always' | undefined;
+  /** Fits frontmatter for which `appliesTo` is sure to give globs. */
+  readonly waits?: RegExp;
   /** How to make a rule apply that never does. */
   readonly advice?: string;
 }
@@ -39,6 +42,7 @@ export async function readRuleFolder(reader: FormatReader, folder: Place, syntax
   const base = folder.scope === 'project' ? dirname(dirname(folder.path)) : undefined;
   const rules: Instruction[] = [];
   for (const place of reader.scan(folder, syntax.extension, { recursive: true })) {
+    if (reader.atStart && surelyWaits(reader.tryText(place), syntax)) continue;
     const markdown = await reader.markdown(place, syntax.keys);
     if (!markdown) continue;
     const { fields, body } = markdown;
@@ -48,6 +52,17 @@ export async function readRuleFolder(reader: FormatReader, folder: Place, syntax
     else if (body !== '') rules.push(...ruleOf(fields, body, syntax).map((rule) => ({ ...rule, base })));
   }
   return rules;
+}
+
+/** Spares a start the parsing of hundreds of rules. Where a glance leaves any doubt, the file is parsed. */
+function surelyWaits(text: unknown, { waits }: RuleSyntax): boolean {
+  const [fields = ''] = (typeof text === 'string' && /^---\r?\n.*?\n---/s.exec(text)) || [];
+  return waits?.test(fields) === true && !MAY_BE_ALWAYS.test(fields);
+}
+
+/** Fits a key whose first value is plainly a glob, for `RuleSyntax.waits`. */
+export function globUnder(key: string): RegExp {
+  return new RegExp(`^${key}:[ \\t]*(\\r?\\n[ \\t]*-[ \\t]*)?\\[?["']?[\\w-]*[*./]`, 'm');
 }
 
 function ruleOf(fields: Field, text: string, syntax: RuleSyntax): Instruction[] {
@@ -78,5 +93,6 @@ export const MDC_RULES: RuleSyntax = {
       ? 'always'
       : readGlobs(fields.get('globs'));
   },
+  waits: globUnder('globs'),
   advice: 'Give it "globs", a "description" or "alwaysApply: true".',
 };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Services } from '@troupejs/core';
 import { instructionsOf, instructionSourceSlot, type FoundInstructions } from '@troupejs/kit/contracts';
-import type { InstructionSource } from '@troupejs/kit/contracts';
+import type { InstructionSource, Reading } from '@troupejs/kit/contracts';
 import { foldersUpToRoot, troupeFolder } from '@troupejs/kit/files';
 import { FormatReader, readPlainRules, type Place } from '@troupejs/kit/formats';
 
@@ -32,8 +32,8 @@ export function sourcesFor(formats: readonly string[], services: Services): Inst
   return [...own, ...sources.filter(({ format }) => format === SHARED_FORMAT)];
 }
 
-export async function readSources(sources: readonly InstructionSource[]): Promise<FoundInstructions> {
-  return merged(await Promise.all(sources.map(instructionsOf)));
+export async function readSources(sources: readonly InstructionSource[], when?: Reading): Promise<FoundInstructions> {
+  return merged(await Promise.all(sources.map((source) => instructionsOf(source, when))));
 }
 
 export function merged(found: readonly FoundInstructions[]): FoundInstructions {

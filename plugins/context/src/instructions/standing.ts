@@ -1,18 +1,20 @@
 import type { AgentDefinition, Run, Services } from '@troupejs/core';
-import { formatsOf, type FoundInstructions, type Instruction } from '@troupejs/kit/contracts';
+import { formatsOf, type FoundInstructions, type Instruction, type Reading } from '@troupejs/kit/contracts';
 import { perRun } from '@troupejs/kit/tools';
 import { readSources, sourcesFor } from './shared.ts';
 import { tell, warnOf } from './telling.ts';
 
-/** They are read once, so nothing that the run does can change what it is told. */
-export const instructionsFor = perRun(async (run): Promise<FoundInstructions> => {
-  const found = await readSources(sourcesFor(formatsOf(run.agent), run.services));
+async function readFor(run: Run, when?: Reading): Promise<FoundInstructions> {
+  const found = await readSources(sourcesFor(formatsOf(run.agent), run.services), when);
   warnOf(found.diagnostics, run);
   return found;
-});
+}
+
+/** Read once in a run, when it first touches a file. */
+export const instructionsFor = perRun((run) => readFor(run));
 
 export const standingIn = perRun(async (run) =>
-  tell(fromTheStart(await instructionsFor(run)), () => false, run.services, run),
+  tell(fromTheStart(await readFor(run, { atStart: true })), () => false, run.services, run),
 );
 
 /** What an agent is told from the start. Without a run, no rule is asked and nobody is warned. */
