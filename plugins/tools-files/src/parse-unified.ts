@@ -4,7 +4,7 @@ import { addHunkLine, badLine, isSpacing, type FilePatch, type Hunk } from './fi
 export function parseUnified(lines: readonly string[]): FilePatch[] {
   const files: FilePatch[] = [];
   let hunk: Hunk | undefined;
-  let inGitHeader = false;
+  let [header, inGitHeader] = ['', false];
 
   for (let index = 0; index < lines.length; index++) {
     const [line = '', second = '', third = ''] = lines.slice(index, index + 3);
@@ -14,7 +14,12 @@ export function parseUnified(lines: readonly string[]): FilePatch[] {
       const [, from = '', to = ''] = /^diff --git (.+) ("?b\/.+)$/.exec(line) ?? [];
       files.push({ ...pathsOf(from, to), hunks: [] });
       [hunk, inGitHeader] = [undefined, true];
-    } else if (line.startsWith('--- ') && second.startsWith('+++ ') && third.startsWith('@@')) {
+    } else if (
+      line.startsWith('--- ') &&
+      second.startsWith('+++ ') &&
+      third.startsWith('@@') &&
+      !endsHunk(line, second, hunk, header)
+    ) {
       const paths = pathsOf(line.slice(4), second.slice(4));
       if (inGitHeader && file) Object.assign(file, paths);
       // Outside git, two names mean an old and a new copy of one file, and not a move.
@@ -23,6 +28,7 @@ export function parseUnified(lines: readonly string[]): FilePatch[] {
       index++;
     } else if (line.startsWith('@@') && file) {
       hunk = { lines: [], anchors: [], near: startOf(line) };
+      header = line;
       file.hunks.push(hunk);
     } else if (/^(Binary files |GIT binary patch|copy from )/.test(line)) {
       throw badLine(index, line, 'a change to text: binary changes and copies are not supported');
@@ -35,6 +41,15 @@ export function parseUnified(lines: readonly string[]): FilePatch[] {
     }
   }
   return files;
+}
+
+/** A hunk that ends by replacing `-- a` with `++ b` looks like the start of another file. Only its counts can tell. */
+function endsHunk(removed: string, added: string, hunk: Hunk | undefined, header: string): boolean {
+  const [counted, olds = 1, news = 1] = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(header) ?? [];
+  const { from, to } = pathsOf(removed.slice(4), added.slice(4));
+  if (!hunk || !counted || !from || !to || from === to) return false;
+  const without = (kind: string): number => hunk.lines.filter((line) => line.kind !== kind).length;
+  return without('+') + 1 === Number(olds) && without('-') + 1 === Number(news);
 }
 
 function startOf(header: string): number | undefined {

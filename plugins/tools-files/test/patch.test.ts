@@ -83,3 +83,9 @@ test.each([
     'x\nx\n',
   ]);
 });
+
+test('a hunk whose last lines look like the header of a file is told from one by its counts', async () => {
+  const patch = '--- a/f\n+++ b/f\n@@ -1 +1 @@\n--- a\n+++ b\n@@ -3 +3 @@\n-one\n+two\n';
+  const { workspace } = await perform({ f: '-- a\n\none\n' }, [['patch', { patch }]]);
+  expect(workspace.read('f')).toBe('++ b\n\ntwo\n');
+});

@@ -27,8 +27,8 @@ export function oneLine(text: string, width = 100): string {
   return characters.length > width ? `${characters.slice(0, width - 1).join('')}…` : characters.join('');
 }
 
-/** JSON with the same value, in which the controls that `JSON.stringify` lets through are escaped too. */
+/** JSON with the same value, in which the controls and line separators that `JSON.stringify` lets through are escaped too. */
 export function safeJson(value: unknown, indent?: number): string {
-  const escape = (character: string): string => `\\u00${character.charCodeAt(0).toString(16)}`;
-  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f]/g, escape);
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(/[\u007f-\u009f\u2028\u2029]/g, escape);
 }
