@@ -160,11 +160,11 @@ export class Tab {
   private report({ message, isWithdrawn }: Turn, { status, reason = status }: Outcome): void {
     const { transcript, user } = this;
     if (isWithdrawn) transcript.tell('info', 'Taken back.');
-    else if (user.bareRefusal) transcript.tell('warning', 'Stopped. Say what to do instead.');
+    else if (user.wantsTurnBack) transcript.tell('warning', 'Stopped. Say what to do instead.');
     else if (status === 'interrupted') transcript.tell('warning', 'Interrupted.');
     else if (status !== 'done') transcript.tell('error', reason);
     else if (message.request?.compact) transcript.tell('info', 'The conversation now goes on from its summary.');
-    user.bareRefusal = undefined;
+    user.wantsTurnBack = false;
   }
 
   private readonly read = (event: RunEvent, run: Run): void => {
@@ -178,7 +178,7 @@ export class Tab {
     const steered = event.type === 'message' ? turn?.posted.get(event.message) : undefined;
     if (steered !== undefined) transcript.add(said(steered, chat.theme));
     // Only now, so that the refusal itself is on record.
-    if (event.type === 'tool-end' && event.call.id === this.user.bareRefusal) this.stopEverything();
+    if (event.type === 'tool-end' && event.denial?.by === 'user' && this.user.wantsTurnBack) this.stopEverything();
     chat.screen.requestRender();
   };
 }

@@ -24,8 +24,8 @@ export class ChatUser implements User {
   readonly prompts: Prompts;
   /** Since when a question has been open, and whose it is. */
   asking: { readonly run?: Run; readonly since: number } | undefined;
-  /** The id of the last call that was refused with no reason, after which the agent has nothing to go on. */
-  bareRefusal: string | undefined;
+  /** A call was refused with no reason, so the agent has nothing to go on. */
+  wantsTurnBack = false;
   private latest: Promise<unknown> = Promise.resolve();
   private outdated = new AbortController();
 
@@ -52,7 +52,7 @@ export class ChatUser implements User {
       if (signal.aborted) return { type: 'reconsider' };
       if (decided && 'text' in decided) return { type: 'refuse', reason: decided.text };
       const choice = decided?.value ?? 'refuse';
-      if (choice === 'refuse' && !call.by) this.bareRefusal = call.id;
+      if (choice === 'refuse' && !call.by) this.wantsTurnBack = true;
       return choice === 'conversation' || choice === 'project' ? { type: 'rules', scope: choice } : { type: choice };
     });
   }
