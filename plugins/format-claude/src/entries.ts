@@ -32,10 +32,18 @@ const REACH: Readonly<Record<string, Reach>> = {
   Skill: { tool: 'skill' },
 };
 
+/** Claude Code has one of each for all servers, where here each server has its own. */
+const RESOURCE_TOOLS = new Map([
+  ['ListMcpResourcesTool', 'mcp__*__list_resources'],
+  ['ReadMcpResourceTool', 'mcp__*__read_resource'],
+]);
+
 export function parseEntry(text: string, field: Field, names: ToolNames): Entry {
   const [, written = text, inner] = /^([^\s(]+)\s*\((.*)\)$/s.exec(text) ?? [];
   const known = names.find(written);
-  const name = known ? (SYNONYMS[known.name] ?? known.name) : written.replace(/^mcp__/i, 'mcp__');
+  const name = known
+    ? (SYNONYMS[known.name] ?? known.name)
+    : (RESOURCE_TOOLS.get(written) ?? written.replace(/^mcp__/i, 'mcp__'));
   return { text, field, name, tools: known?.tools, specifier: inner?.trim() === '*' ? undefined : inner?.trim() };
 }
 

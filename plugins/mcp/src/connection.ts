@@ -2,7 +2,7 @@ import { messageOf, TroupeError, type ToolContext, type ToolResult } from '@trou
 import type { McpServer, McpServerStatus } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { oneLine } from '@troupejs/kit/text';
-import type { RemoteTool, Session, SessionOptions } from './session/index.ts';
+import type { RemotePrompt, RemoteTool, Session, SessionOptions } from './session/index.ts';
 
 /** A server that dies is started again at its next use, until it has been started this often. */
 const MOST_STARTS = 4;
@@ -12,6 +12,8 @@ export class Connection {
   readonly server: McpServer;
   state: McpServerStatus['state'] = 'idle';
   tools: readonly RemoteTool[] = [];
+  prompts: readonly RemotePrompt[] = [];
+  instructions: string | undefined;
   /** Why it has no tools, and what was wrong with those that it has. */
   problem: string | undefined;
   warnings: readonly string[] = [];
@@ -32,7 +34,7 @@ export class Connection {
     return (this.listing ??= this.list());
   }
 
-  async call(tool: string, input: unknown, context: ToolContext): Promise<ToolResult> {
+  async call(tool: RemoteTool, input: unknown, context: ToolContext): Promise<ToolResult> {
     const attempt = async (): Promise<ToolResult> => (await this.connect()).call(tool, input, context);
     try {
       // Only a call that the server turned away unread is sent again: any other may have taken effect.
@@ -47,6 +49,14 @@ export class Connection {
     }
   }
 
+  async prompt(name: string, values: Readonly<Record<string, string>>, signal: AbortSignal): Promise<string> {
+    try {
+      return await (await this.connect()).prompt(name, values, signal);
+    } catch (error) {
+      throw new TroupeError('mcp-prompt', this.describe(error), { cause: error });
+    }
+  }
+
   async close(): Promise<void> {
     this.closing.abort();
     await this.session?.then(
@@ -56,13 +66,14 @@ export class Connection {
   }
 
   private async list(): Promise<void> {
-    const attempt = async (): ReturnType<Session['listTools']> => (await this.connect()).listTools();
+    const attempt = async (): ReturnType<Session['list']> => (await this.connect()).list();
     try {
       // A server that worked, and has died over this list, is owed the same new start as one that died in a call.
-      const { tools, warnings } = await attempt().catch((error: unknown) =>
+      const { tools, warnings, prompts, instructions } = await attempt().catch((error: unknown) =>
         this.tools.length > 0 && this.state === 'idle' ? attempt() : Promise.reject(error),
       );
       this.warnings = warnings.map((warning) => `The MCP server "${this.server.name}" ${warning}`);
+      [this.prompts, this.instructions] = [prompts, instructions];
       [this.tools, this.state, this.problem] = [tools, 'ready', undefined];
     } catch (error) {
       this.tools = [];

@@ -45,6 +45,7 @@ export class Credentials {
             ...(URL.parse(transport.url)?.searchParams ?? []),
           ];
     for (const [name, value] of named)
-      if (value && SECRET_NAME.test(name)) this.secrets.add(value.replace(/^(Bearer|Basic) /, ''));
+      if (typeof value === 'string' && value && SECRET_NAME.test(name))
+        this.secrets.add(value.replace(/^(Bearer|Basic) /, ''));
   }
 }

@@ -1,7 +1,16 @@
 import { API_VERSION, defineSlot, slots, type Plugin } from '@troupejs/core';
-import { commandSlot, mcpCatalogueSlot, mcpStatusSlot, secretsSlot } from '@troupejs/kit/contracts';
+import {
+  commandSlot,
+  mcpCatalogueSlot,
+  mcpStatusSlot,
+  promptCommandSourceSlot,
+  secretsSlot,
+} from '@troupejs/kit/contracts';
+import { briefing } from './briefing.ts';
 import { ownServers } from './catalogue.ts';
 import { Pool } from './pool.ts';
+import { promptCommands } from './prompt-commands.ts';
+import { relay } from './relay.ts';
 import { listStatus } from './status.ts';
 import { ServerTools } from './tool-source.ts';
 
@@ -11,6 +20,7 @@ export interface McpOptions {
 }
 
 const poolSlot = defineSlot<Pool>('mcpPool');
+const toolsSlot = defineSlot<ServerTools>('mcpTools');
 
 export default {
   name: 'mcp',
@@ -23,7 +33,13 @@ export default {
   setup(host, { searchAbove = 40 } = {}) {
     host.add(poolSlot, ({ environment }) => new Pool(environment));
     host.add(mcpCatalogueSlot, ownServers);
-    host.add(slots.toolSource, (services) => new ServerTools(services.get(poolSlot), searchAbove));
+    host.add(toolsSlot, (services) => new ServerTools(services.get(poolSlot), searchAbove));
+    host.add(slots.toolSource, (services) => services.get(toolsSlot));
+    host.add(slots.middleware, (services) => briefing(services.get(toolsSlot)));
+    host.add(slots.middleware, () => relay);
+    host.add(promptCommandSourceSlot, (services) =>
+      promptCommands(services, services.get(poolSlot), services.get(toolsSlot)),
+    );
     host.add(secretsSlot, (services) => ({ values: () => [...services.get(poolSlot).credentials.secrets] }));
     host.add(mcpStatusSlot, (services) => ({ list: () => listStatus(services, services.get(poolSlot)) }));
     host.add(commandSlot, (services) => ({

@@ -1,21 +1,14 @@
 import type { Run, Tool } from '@troupejs/core';
 import { oneLine } from '@troupejs/kit/text';
-import { perConversation } from '@troupejs/kit/tools';
 
 const MOST_MATCHES = 8;
 const MOST_NAMES_SHOWN = 200;
-
-const found = perConversation(() => new Set<string>());
-
-export function wasFound(run: Run, name: string): boolean {
-  return found(run.conversation).has(name);
-}
 
 /** No agent's file has to name it, because it shows only tools that the agent has been granted. */
 export const searchTool: Tool<{ query: string }> = {
   name: 'search_mcp_tools',
   description:
-    'Finds MCP tools that you have but that are not listed yet. The best matches join your tools from the next turn.',
+    'Finds MCP tools that you have but that are not listed, and gives their schemas. Call one with call_mcp_tool.',
   parameters: {
     type: 'object',
     properties: { query: { type: 'string', description: 'A few keywords, or the names of tools.' } },
@@ -35,14 +28,16 @@ function search(query: string, run: Run): string {
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_MATCHES);
-  for (const { tool } of matches) found(run.conversation).add(tool.name);
-  run.refreshTools();
   const names = tools.slice(0, MOST_NAMES_SHOWN).map(({ name }) => name);
   const lines =
     matches.length > 0
-      ? ['You can now call:', ...matches.map(({ tool }) => `- ${tool.name}: ${oneLine(tool.description, 200)}`)]
+      ? ['Call these with call_mcp_tool:', ...matches.map(({ tool }) => describe(tool))]
       : [`Nothing matches. Search by name; here are ${names.length} of ${tools.length}:`, names.join(', ')];
   return lines.join('\n');
+}
+
+function describe({ name, description, parameters }: Tool): string {
+  return `- ${name}: ${oneLine(description, 2000)}\n  Arguments: ${JSON.stringify(parameters)}`;
 }
 
 function scoreOf({ name, description, mcp }: Tool, words: readonly string[]): number {

@@ -13,7 +13,8 @@ import {
 import { warnOnce, wireName, withDigest } from '@troupejs/kit/tools';
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
-import { searchTool, wasFound } from './search.ts';
+import { relayTool } from './relay.ts';
+import { searchTool } from './search.ts';
 import type { RemoteTool } from './session/index.ts';
 
 interface Offer {
@@ -25,17 +26,29 @@ interface Offer {
 /** Starts the servers that a run's agent can use, and gives it their tools. */
 export class ServerTools implements ToolSource {
   private readonly used = new WeakMap<Run, readonly McpServer[]>();
+  private readonly held = new WeakMap<Run, readonly Connection[]>();
 
   constructor(
     private readonly pool: Pool,
     private readonly searchAbove: number,
   ) {}
 
-  async tools(run: Run): Promise<readonly Tool[]> {
+  /** Those that the run has connected to so far. */
+  connectionsOf(run: Run): readonly Connection[] {
+    return this.held.get(run) ?? [];
+  }
+
+  async connect(run: Run): Promise<readonly Connection[]> {
     const servers = this.used.get(run) ?? (await this.chooseServers(run));
     this.used.set(run, servers);
     const connections = await this.pool.hold(run.conversation, servers, () => run.refreshTools());
     await unlessAborted(Promise.all(connections.map((each) => each.update())), run.signal);
+    this.held.set(run, connections);
+    return connections;
+  }
+
+  async tools(run: Run): Promise<readonly Tool[]> {
+    const connections = await this.connect(run);
     for (const connection of connections) report(run, connection);
 
     const reach = reachOf(run);
@@ -50,9 +63,9 @@ export class ServerTools implements ToolSource {
     const areTooMany = granted.length > this.searchAbove;
     const tools = granted.map((offer) => {
       const name = aliasOf(run, offer.mcp, offers);
-      return { ...toTool(offer, name), unlisted: areTooMany && !wasFound(run, name) };
+      return { ...toTool(offer, name), unlisted: areTooMany };
     });
-    return areTooMany ? [...tools, searchTool] : tools;
+    return areTooMany ? [...tools, searchTool, relayTool] : tools;
   }
 
   private async chooseServers(run: Run): Promise<McpServer[]> {
@@ -85,7 +98,7 @@ function toTool({ connection, remote, mcp }: Offer, name: string): Tool {
     can: ['mcp'],
     mcp,
     touches: () => [{ type: 'mcp', server: mcp.server, tool: mcp.tool, readOnly: remote.readOnly }],
-    run: (input, context) => connection.call(remote.name, input, context),
+    run: (input, context) => connection.call(remote, input, context),
   };
 }
 
@@ -94,6 +107,7 @@ function aliasOf(run: Run, { server, tool }: McpName, offers: readonly Offer[]):
   const written = mcpNameOf(run.agent, run.services, server, tool);
   const local = [
     searchTool,
+    relayTool,
     ...run.services.all(slots.tool),
     ...(vocabularyOf(run.agent, run.services)?.aliases ?? []),
   ];

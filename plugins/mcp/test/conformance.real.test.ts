@@ -6,7 +6,7 @@ import { here } from './support.ts';
 
 const SUITE = here('../node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
-// All of the suite's client scenarios but three, for which see docs/mcp.md.
+// All of the suite's client scenarios.
 // prettier-ignore
 const SCENARIOS = [
   'initialize', 'tools_call', 'elicitation-sep1034-client-defaults', 'sse-retry',
@@ -15,6 +15,7 @@ const SCENARIOS = [
   'auth/scope-step-up', 'auth/scope-retry-limit', 'auth/resource-mismatch', 'auth/pre-registration',
   'auth/token-endpoint-auth-basic', 'auth/token-endpoint-auth-post', 'auth/token-endpoint-auth-none',
   'auth/2025-03-26-oauth-metadata-backcompat', 'auth/2025-03-26-oauth-endpoint-fallback',
+  'auth/basic-cimd', 'auth/client-credentials-basic', 'auth/client-credentials-jwt',
 ];
 
 test.each(SCENARIOS)('passes the MCP conformance scenario %s', async (scenario) => {

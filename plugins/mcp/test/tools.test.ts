@@ -91,6 +91,8 @@ test('every kind of result reaches the model as text, and a cut is announced', a
   const replies = [
     { content: [{ type: 'text', text: 'No.' }], isError: true },
     { content: [], structuredContent: { n: 1 } },
+    { content: [{ type: 'text', text: 'One row.' }], structuredContent: { n: 1 } },
+    { content: [{ type: 'text', text: '{ "n": 1 }' }], structuredContent: { n: 1 } },
     { content: [{ type: 'audio', mimeType: 'audio/wav', data: 'AAAA' }, { type: 'smell' }] },
     { content: [{ type: 'resource', resource: { uri: 'x://y', text: 'Inside.' } }] },
     { content: [{ type: 'text', text: 'x'.repeat(100_007) }] },
@@ -102,6 +104,8 @@ test('every kind of result reaches the model as text, and a cut is announced', a
   expect((await run()).results.map(({ text, isError }) => [text.slice(-110), isError])).toEqual([
     ['No.', true],
     ['{"n":1}', false],
+    ['One row.\n{"n":1}', false],
+    ['{ "n": 1 }', false],
     ['[3 bytes of audio/wav, which cannot be shown.]\n[Content of an unknown kind: {"type":"smell"}]', false],
     ['[x://y]\nInside.', false],
     [expect.stringContaining('[7 more characters were cut.'), false],
@@ -128,14 +132,26 @@ test('past 40 tools the model searches, and finds only what its agent may use', 
   const fillers = Array.from({ length: 40 }, (_, index) => `filler${index}`);
   const tools = [...fillers, { name: 'forecast', description: 'The weather tomorrow.' }, 'weather_control'];
   const agents = picking({ grant: true, server: 's' }, { grant: false, name: '*control' });
-  const script = [call('search_mcp_tools', { query: 'Weather' }), calls('mcp__s__forecast'), 'Done.'];
+  const relayed = (name) => call('call_mcp_tool', { name, arguments: { day: 1 } });
+  const script = [
+    call('search_mcp_tools', { query: 'Weather' }),
+    relayed('mcp__s__forecast'),
+    relayed('mcp__s__weather_control'),
+    'Done.',
+  ];
   const { run, requests } = withServers({ s: fixture({ tools }) }, { agents, script });
   const { results } = await run();
-  expect(results.map(({ text }) => text)).toEqual([
-    'You can now call:\n- mcp__s__forecast: The weather tomorrow.',
-    'forecast ran',
+  expect(results.map(({ name, text }) => [name, text])).toEqual([
+    [
+      'search_mcp_tools',
+      'Call these with call_mcp_tool:\n- mcp__s__forecast: The weather tomorrow.\n  Arguments: {"type":"object"}',
+    ],
+    ['mcp__s__forecast', 'forecast ran'],
+    ['call_mcp_tool', expect.stringContaining('You have no MCP tool')],
   ]);
-  expect(requests.slice(0, 2).map(offered)).toEqual([['search_mcp_tools'], ['mcp__s__forecast', 'search_mcp_tools']]);
+  // The model gets back the call that it wrote, and always the same list.
+  expect(requests[2].messages[3].content).toMatchObject(relayed('mcp__s__forecast').calls);
+  expect(requests.map(offered)).toEqual(Array(4).fill(['search_mcp_tools', 'call_mcp_tool']));
 
   const fewer = withServers({ s: fixture({ tools: fillers }) });
   await fewer.run();
@@ -153,7 +169,7 @@ test('the search passes the checkpoint, where a check can stop it and a rule aga
   );
   const stopped = withServers({ s: fixture({ tools }) }, { script, plugins: [mcp, allowEverything, guard] });
   expect((await stopped.run()).receipt.denials).toMatchObject([{ tool: 'search_mcp_tools', reason: 'No.' }]);
-  expect(offered(stopped.requests[1])).toEqual(['search_mcp_tools']);
+  expect(offered(stopped.requests[1])).toEqual(['search_mcp_tools', 'call_mcp_tool']);
 
   const onlyMcp = [
     { decision: 'deny', text: '*' },
@@ -165,4 +181,18 @@ test('the search passes the checkpoint, where a check can stop it and a rule aga
     { script, agents, plugins: [mcp, permissions] },
   ).run();
   expect(results[0].text).toContain('mcp__s__tool7');
+});
+
+test('a rule about a tool holds when it is called through the relay', async () => {
+  const script = [call('call_mcp_tool', { name: 'mcp__s__echo' }), 'Done.'];
+  const { run } = withServers({ s: fixture() }, { script, plugins: [[mcp, { searchAbove: 0 }], permissions] });
+  const { receipt } = await run({ permissions: { mode: 'full-access', deny: ['mcp(s/echo)'] } });
+  expect(receipt.denials).toMatchObject([{ tool: 'mcp__s__echo', by: 'policy' }]);
+});
+
+test("a bound in an early draft's spelling is read as its author meant", async () => {
+  const inputSchema = { properties: { n: { type: 'number', minimum: 0, exclusiveMinimum: true } } };
+  const script = [call('mcp__s__old', { n: 0.5 }), call('mcp__s__old', { n: 0 }), 'Done.'];
+  const { results } = await withServers({ s: fixture({ tools: [{ name: 'old', inputSchema }] }) }, { script }).run();
+  expect(results.map(({ isError }) => isError)).toEqual([false, true]);
 });

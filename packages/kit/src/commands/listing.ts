@@ -7,6 +7,7 @@ export interface PromptCommands {
   /** Those that lost their name to an earlier one. Each still answers to `FORMAT:name`, if its format is another. */
   readonly shadowed: readonly PromptCommand[];
   readonly diagnostics: readonly Diagnostic[];
+  readonly findUnlisted?: (name: string) => PromptCommand | undefined;
 }
 
 /** What the user can start as `/name`. Where several formats have one name, `format`'s comes first. */
@@ -24,17 +25,21 @@ export async function listPromptCommands(services: Services, format?: string): P
     commands: all.filter((each) => first.get(each.name) === each),
     shadowed: all.filter((each) => first.get(each.name) !== each),
     diagnostics: loaded.flatMap(({ diagnostics }) => diagnostics),
+    findUnlisted: (name) => loaded.map((each) => each.findUnlisted?.(name)).find(Boolean),
   };
 }
 
 /** By its name, also after `prompt:` or its format, or by the last part of a name that only one command ends in. */
-export function findPromptCommand({ commands, shadowed }: PromptCommands, typed: string): PromptCommand | undefined {
+export function findPromptCommand(
+  { commands, shadowed, findUnlisted }: PromptCommands,
+  typed: string,
+): PromptCommand | undefined {
   const wanted = typed.toLowerCase();
   const endings = commands.filter(({ name }) => name.endsWith(`:${wanted}`));
   return (
     commands.find(({ name }) => name === wanted) ??
     [...commands, ...shadowed].find(({ name, format }) => [`${format}:${name}`, `prompt:${name}`].includes(wanted)) ??
-    (endings.length === 1 ? endings[0] : undefined)
+    (endings.length === 1 ? endings[0] : findUnlisted?.(wanted))
   );
 }
 

@@ -86,9 +86,12 @@ export interface PromptCommand {
 export interface PromptCommandSource {
   /** Its commands may be `forModel`, so the runs that this format binds read them as they start. */
   readonly offersSkillsTo?: string;
-  load(
-    when?: Reading,
-  ): Promise<{ readonly commands: readonly PromptCommand[]; readonly diagnostics: readonly Diagnostic[] }>;
+  load(when?: Reading): Promise<{
+    readonly commands: readonly PromptCommand[];
+    readonly diagnostics: readonly Diagnostic[];
+    /** For commands that cannot be listed without starting something. It is given a name in lower case. */
+    readonly findUnlisted?: (name: string) => PromptCommand | undefined;
+  }>;
 }
 
 /** A flag that picks an agent by one format's own lookup. */

@@ -1,5 +1,22 @@
 import { defineSlot, type Diagnostic, type Origin } from '@troupejs/core';
 
+export interface McpOauth {
+  readonly clientId?: string;
+  readonly clientSecret?: string;
+  readonly scope?: string;
+  /** The port that the browser returns to, for a client that is registered with one. */
+  readonly callbackPort?: number;
+  /** A hosted description of the client, which stands in for registering it. */
+  readonly clientMetadataUrl?: string;
+  /** Omitted: a user logs in. */
+  readonly grantType?: 'authorization_code' | 'client_credentials';
+  /** For client credentials, in place of the secret: a PKCS #8 key, and what it signs with. */
+  readonly privateKey?: string;
+  readonly algorithm?: string;
+  /** Required for client credentials: the only login service that is shown them. */
+  readonly issuer?: string;
+}
+
 export type McpTransport =
   | {
       readonly type: 'stdio';
@@ -13,7 +30,7 @@ export type McpTransport =
       readonly type: 'http' | 'sse' | 'auto';
       readonly url: string;
       readonly headers?: Readonly<Record<string, string>>;
-      readonly oauth?: false | { readonly clientId?: string; readonly clientSecret?: string; readonly scope?: string };
+      readonly oauth?: false | McpOauth;
     };
 
 /** A configured server, with its variables already expanded. */

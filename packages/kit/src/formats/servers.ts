@@ -1,6 +1,6 @@
 import { basename, sep } from 'node:path';
 import type { Environment, Services } from '@troupejs/core';
-import { mcpCatalogueSlot, type McpServer, type McpTransport } from '../contracts/mcp.ts';
+import { mcpCatalogueSlot, type McpOauth, type McpServer, type McpTransport } from '../contracts/mcp.ts';
 import { resolvePath } from '../files/index.ts';
 import { didYouMean } from '../text/closest.ts';
 import type { Field } from './field.ts';
@@ -57,18 +57,12 @@ function readTransport(entry: Field, syntax: ServerSyntax, { environment }: Form
   const chosen = KINDS[type.strict(kind) ?? (url.exists ? 'remote' : 'stdio')];
   if (chosen !== 'stdio') {
     const oauth = entry.get('oauth');
-    const part = (...keys: [string, string]): string | undefined => oauth.get(...keys).strict(types.text);
-    const client = {
-      clientId: part('clientId', 'client_id'),
-      clientSecret: part('clientSecret', 'client_secret'),
-      scope: types.texts.read(oauth.get('scopes').value)?.join(' ') ?? part('scope', 'scopes'),
-    };
     const headers = entry.get('headers').strict(types.textMap);
     return {
       type: chosen,
       url: url.required(types.text) ?? '',
       headers: extras.headers ? { ...headers, ...extras.headers } : headers,
-      oauth: oauth.value === false ? false : oauth.exists ? client : undefined,
+      oauth: oauth.value === false ? false : oauth.exists ? readOauth(oauth) : undefined,
     };
   }
   const [program = '', ...first] = Array.isArray(command.value)
@@ -86,6 +80,21 @@ function readTransport(entry: Field, syntax: ServerSyntax, { environment }: Form
   };
 }
 
+function readOauth(oauth: Field): McpOauth {
+  const part = (...keys: [string, ...string[]]): string | undefined => oauth.get(...keys).strict(types.text);
+  return {
+    clientId: part('clientId', 'client_id'),
+    clientSecret: part('clientSecret', 'client_secret'),
+    scope: types.texts.read(oauth.get('scopes').value)?.join(' ') ?? part('scope', 'scopes'),
+    callbackPort: oauth.get('callbackPort', 'callback_port').lenient(types.count),
+    clientMetadataUrl: part('clientMetadataUrl'),
+    grantType: oauth.get('grantType', 'grant_type').lenient(types.oneOf('authorization_code', 'client_credentials')),
+    privateKey: part('privateKey'),
+    algorithm: part('algorithm'),
+    issuer: part('issuer'),
+  };
+}
+
 function summarize(name: string, transport: McpTransport): string {
   const isLocal = transport.type === 'stdio';
   const values = Object.entries((isLocal ? transport.env : transport.headers) ?? {});
@@ -99,8 +108,11 @@ function summarize(name: string, transport: McpTransport): string {
 }
 
 function expandTransport(transport: McpTransport, expand: (text: string) => string): McpTransport {
-  const each = <T extends Readonly<Record<string, string | undefined>>>(values: T | undefined): T | undefined =>
-    values && (Object.fromEntries(Object.entries(values).map(([key, value]) => [key, value && expand(value)])) as T);
+  const each = <T extends object>(values: T | undefined): T | undefined =>
+    values &&
+    (Object.fromEntries(
+      Object.entries(values).map(([key, value]) => [key, typeof value === 'string' ? expand(value) : value]),
+    ) as T);
   if (transport.type === 'stdio') {
     return {
       ...transport,

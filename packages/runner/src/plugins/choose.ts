@@ -4,7 +4,7 @@ import { TroupeError, type Environment, type Plugin, type PluginUse } from '@tro
 import type { Trust } from '@troupejs/kit/contracts';
 import { readTextFile } from '@troupejs/kit/files';
 import type { ConfigFile } from '../config/load.ts';
-import { BROUGHT } from './first-party.ts';
+import { BROUGHT, YIELDING } from './first-party.ts';
 import { importPlugin, locatePlugin } from './import-plugin.ts';
 
 const LARGEST_ENTRY_FILE = 16 * 1024 * 1024;
@@ -45,6 +45,9 @@ export async function choosePlugins(
       if (entry === undefined) throw notFound(specifier, file);
       entryFiles.push(entry);
       plugin = await importPlugin(specifier, pathToFileURL(entry).href);
+      const { name } = plugin;
+      if (YIELDING.includes(name))
+        for (const own of known) if (own.name === name && own !== plugin) chosen.set(own, false);
     }
     chosen.set(plugin, setting === true ? chosen.get(plugin) || {} : setting);
   }

@@ -43,6 +43,9 @@ export const BUILT_IN: readonly Plugin[] = [
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
 export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, slips];
 
+/** These give way to a user's own plugin of the same name, which people wrote before Troupe had one. */
+export const YIELDING: readonly string[] = ['provider-amazon-bedrock', 'provider-google-vertex', 'provider-azure'];
+
 /** Where each first-party format keeps a project's agents. */
 export const FORMAT_FOLDERS: Readonly<Record<string, readonly string[]>> = {
   claude: ['.claude/agents'],

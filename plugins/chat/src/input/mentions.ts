@@ -19,7 +19,8 @@ export interface Mentions {
 const WORD = /(?<=^|[\s(])(@?)(?:(?:"([^"\n]+)"|'([^'\n]+)')([:#]L?\d[\dL-]*)?|((?:\\.|\S)+))/g;
 const DROPPED_IMAGE = /^(\/|~\/|file:\/\/\/).*\.(png|jpe?g|gif|webp)$/i;
 const RANGE = /^(.+?)(?::|#L?)(\d+)(?:-L?(\d+)|:\d+)?$/s;
-const LIKE_A_PATH = /\/|\.[a-z]\w*$/i;
+/** `SERVER:URI` names a resource of an MCP server, which the run attaches. */
+const LIKE_A_PATH = /^(?![^/:]+:[a-z][\w+.-]*:).*(\/|\.[a-z]\w*$)/is;
 
 /** Each `@word` of a text, as it is written there. */
 export function mentionWords(text: string): string[] {

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { auth, type OAuthClientProvider, type OAuthDiscoveryState } from '@modelcontextprotocol/sdk/client/auth.js';
-import type { Environment } from '@troupejs/core';
+import { messageOf, type Environment } from '@troupejs/core';
 import type { McpTransport } from '@troupejs/kit/contracts';
 import { createFetch } from '@troupejs/kit/http';
 import type { Credentials, Login } from '../credentials.ts';
+import { machineLogin } from './machine-login.ts';
 
 export type Remote = Exclude<McpTransport, { type: 'stdio' }>;
 
@@ -19,34 +20,50 @@ interface Surroundings {
   readonly signal: AbortSignal;
 }
 
+/** What a server says when it turns a request away. */
+interface Challenge {
+  readonly scope?: string;
+  readonly resourceMetadataUrl?: URL;
+}
+
 const REQUEST_MS = 30_000;
 const LARGEST_REPLY = 1024 * 1024;
 
 /** OAuth for one server. */
 export class Authorizer {
   private renewal: Promise<boolean> | undefined;
+  private readonly machine: OAuthClientProvider | undefined;
+  private machineToken: string | undefined;
 
   constructor(
     private readonly remote: Remote,
     private readonly around: Surroundings,
-  ) {}
+  ) {
+    this.machine = machineLogin(remote.oauth || {});
+  }
+
+  get isMachine(): boolean {
+    return this.machine !== undefined;
+  }
 
   get accessToken(): string | undefined {
-    return this.stored.tokens?.access_token;
+    return this.machine ? this.machineToken : this.stored.tokens?.access_token;
   }
 
   /** Whether there is now a token other than the refused one. A refresh token may work only once, so calls share one renewal. */
-  async renew(refused: string): Promise<boolean> {
-    const { tokens } = this.stored;
-    if (tokens?.access_token !== refused) return tokens !== undefined;
-    if (!tokens.refresh_token) return false;
-    return (this.renewal ??= this.authorize(this.providerFor(this.stored, 'http://127.0.0.1/callback'))
-      .catch(() => false)
-      .finally(() => (this.renewal = undefined)));
+  async renew(refused: string | undefined, challenge: Challenge): Promise<boolean> {
+    const { accessToken, machine } = this;
+    if (accessToken !== refused) return accessToken !== undefined;
+    if (!machine && !this.stored.tokens?.refresh_token) return false;
+    const renew = (): Promise<boolean> =>
+      machine
+        ? this.logInAsMachine(machine, challenge)
+        : this.authorize(this.providerFor(this.stored, 'http://127.0.0.1/callback')).catch(() => false);
+    return (this.renewal ??= renew().finally(() => (this.renewal = undefined)));
   }
 
   /** A later login asks for these rights as well as those asked for before. */
-  remember({ scope, resourceMetadataUrl }: { scope?: string; resourceMetadataUrl?: URL }): Promise<void> {
+  remember({ scope, resourceMetadataUrl }: Challenge): Promise<void> {
     const { challenge, tokens } = this.stored;
     const scopes = scope && [tokens?.scope ?? challenge?.scope, scope].flatMap((each) => each?.split(' ') ?? []);
     const wanted = scopes ? [...new Set(scopes)].join(' ') : challenge?.scope;
@@ -92,9 +109,24 @@ export class Authorizer {
     return this.around.credentials.login(this.remote.url);
   }
 
-  private async authorize(provider: OAuthClientProvider, authorizationCode?: string): Promise<boolean> {
+  private async logInAsMachine(machine: OAuthClientProvider, challenge: Challenge): Promise<boolean> {
+    await this.authorize(machine, undefined, challenge).catch((error: unknown) => {
+      throw new Error(`Its login with client credentials failed: ${messageOf(error) || String(error)}`, {
+        cause: error,
+      });
+    });
+    this.machineToken = (await machine.tokens())?.access_token;
+    if (this.machineToken) this.around.credentials.secrets.add(this.machineToken);
+    return true;
+  }
+
+  private async authorize(
+    provider: OAuthClientProvider,
+    authorizationCode?: string,
+    challenge?: Challenge,
+  ): Promise<boolean> {
     const { environment, signal } = this.around;
-    const { scope, resourceMetadataUrl } = this.stored.challenge ?? {};
+    const { scope, resourceMetadataUrl } = challenge ?? this.stored.challenge ?? {};
     const send = createFetch({ env: environment.env, maxBytes: LARGEST_REPLY });
     const result = await auth(provider, {
       serverUrl: this.remote.url,
@@ -118,11 +150,12 @@ export class Authorizer {
 
   /** Nothing is stored until there are tokens, so a login that fails leaves the one before it as it was. */
   private providerFor({ client: registered, tokens }: Login, redirectUrl: string): OAuthClientProvider {
-    const { clientId, clientSecret } = this.remote.oauth || {};
+    const { clientId, clientSecret, clientMetadataUrl } = this.remote.oauth || {};
     let client = registered ?? (clientId ? { client_id: clientId, client_secret: clientSecret } : undefined);
     let verifier = '';
     return {
       redirectUrl,
+      clientMetadataUrl,
       clientMetadata: {
         client_name: 'Troupe',
         redirect_uris: [redirectUrl],

@@ -12,7 +12,7 @@ const PATIENCE_MS = 5 * 60_000;
 
 /** Listens on loopback for the browser's return, for as long as `use` takes. */
 export async function withBrowser(
-  port: number,
+  { host, port }: { readonly host: string; readonly port: number },
   context: CommandContext,
   use: (browser: Browser) => Promise<void>,
 ): Promise<void> {
@@ -23,7 +23,7 @@ export async function withBrowser(
       `Cannot listen on port ${port} (${errorCode(error)}). Choose another with --port.`,
     );
   });
-  const redirectUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}/callback`;
+  const redirectUrl = `http://${host}:${(server.address() as AddressInfo).port}/callback`;
   const visit: Browser['visit'] = (page, state) => {
     const answer = new Promise<URLSearchParams>((resolve) => {
       server.on('request', ({ url = '' }, response) => {

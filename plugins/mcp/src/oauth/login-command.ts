@@ -14,7 +14,16 @@ export async function login(context: CommandContext, pool: Pool): Promise<number
   if (transport.type === 'stdio' || transport.oauth === false) {
     throw new TroupeError('no-oauth', `"${name}" takes no login. Give it a key under "env" or "headers" in its entry.`);
   }
-  const port = Number(context.flags.port ?? 0);
+  const { callbackPort, grantType } = transport.oauth ?? {};
+  if (grantType === 'client_credentials') {
+    throw new TroupeError(
+      'no-oauth',
+      `"${name}" logs in by itself, with client credentials. Try it with "troupe mcp list --check".`,
+    );
+  }
+  const port = Number(context.flags.port ?? callbackPort ?? 0);
+  // An entry's port is that of a client which was registered for another tool, under this name.
+  const host = port === callbackPort ? 'localhost' : '127.0.0.1';
   if (!Number.isInteger(port) || port < 0 || port > 65_535)
     throw new TroupeError('usage', '--port takes a number up to 65535.');
   const fail = (message: string): number => {
@@ -31,7 +40,7 @@ export async function login(context: CommandContext, pool: Pool): Promise<number
     signal,
   });
   try {
-    await withBrowser(port, context, (browser) => authorizer.logIn(browser));
+    await withBrowser({ host, port }, context, (browser) => authorizer.logIn(browser));
   } catch (error) {
     if (TroupeError.is(error)) throw error;
     return fail(`The login to "${name}" failed. ${oneLine(messageOf(error), 400)}`);

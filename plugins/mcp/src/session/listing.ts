@@ -1,5 +1,9 @@
+import type { Result } from '@modelcontextprotocol/sdk/types.js';
 import type { JsonSchema } from '@troupejs/core';
+import { withoutOldFlags } from '@troupejs/kit/tools';
 import * as z from 'zod/mini';
+import { readPages } from './pages.ts';
+import type { Ask } from './peer.ts';
 
 export interface RemoteTool {
   readonly name: string;
@@ -7,6 +11,8 @@ export interface RemoteTool {
   readonly parameters: JsonSchema;
   /** The server's own claim. */
   readonly readOnly: boolean;
+  /** For a tool that is ours, and stands for other requests than a call. */
+  readonly serve?: (input: unknown, ask: Ask) => Promise<Result>;
 }
 
 export interface Listing {
@@ -16,11 +22,9 @@ export interface Listing {
   readonly warnings: readonly string[];
 }
 
-const MOST_PAGES = 64;
 const MOST_TOOLS = 1000;
 const LONGEST_DESCRIPTION = 8000;
 
-const pageSchema = z.object({ tools: z.array(z.unknown()), nextCursor: z.nullish(z.string()) });
 // Looser than the SDK's, which refuses a whole list for one faulty tool.
 const toolSchema = z.object({
   name: z.string().check(z.minLength(1)),
@@ -29,25 +33,16 @@ const toolSchema = z.object({
   annotations: z.nullish(z.object({ readOnlyHint: z.optional(z.unknown()) })),
 });
 
-export async function listTools(fetchPage: (cursor?: string) => Promise<unknown>): Promise<Listing> {
+export async function listTools(ask: Ask): Promise<Listing> {
   const [tools, warnings] = [new Map<string, RemoteTool>(), new Set<string>()];
-  const cursors: string[] = [];
-  while (tools.size <= MOST_TOOLS) {
-    const page = pageSchema.safeParse(await fetchPage(cursors.at(-1))).data;
-    if (!page) throw new Error('Its answer to tools/list holds no list of tools.');
-    for (const item of page.tools) {
-      const tool = toolSchema.safeParse(item).data;
-      if (tool) tools.set(tool.name, toRemoteTool(tool));
-      else warnings.add(`lists a tool that is not valid, which is left out: ${JSON.stringify(item).slice(0, 80)}`);
-    }
-    const cursor = page.nextCursor;
-    if (typeof cursor !== 'string') break;
-    if (cursors.includes(cursor) || cursors.push(cursor) >= MOST_PAGES) {
-      warnings.add('never ends its list of tools, so some may be missing.');
-      break;
-    }
+  const { items, isEndless } = await readPages(ask, 'tools/list', 'tools', MOST_TOOLS);
+  for (const item of items) {
+    const tool = toolSchema.safeParse(item).data;
+    if (tool) tools.set(tool.name, toRemoteTool(tool));
+    else warnings.add(`lists a tool that is not valid, which is left out: ${JSON.stringify(item).slice(0, 80)}`);
   }
-  if (tools.size > MOST_TOOLS) warnings.add(`has more than ${MOST_TOOLS} tools. The rest are left out.`);
+  if (isEndless) warnings.add('never ends its list of tools, so some may be missing.');
+  if (items.length > MOST_TOOLS) warnings.add(`has more than ${MOST_TOOLS} tools. The rest are left out.`);
   const kept = [...tools.values()].slice(0, MOST_TOOLS);
   return { tools: kept.sort((a, b) => (a.name < b.name ? -1 : 1)), warnings: [...warnings] };
 }
@@ -57,7 +52,7 @@ function toRemoteTool({ name, description, inputSchema, annotations }: z.infer<t
   return {
     name,
     description: text.length > LONGEST_DESCRIPTION ? `${text.slice(0, LONGEST_DESCRIPTION)} [cut]` : text,
-    parameters: JSON.parse(JSON.stringify({ ...inputSchema, type: 'object' }, withoutForeignPatterns)),
+    parameters: JSON.parse(JSON.stringify(withoutOldFlags({ ...inputSchema, type: 'object' }), withoutForeignPatterns)),
     readOnly: annotations?.readOnlyHint === true,
   };
 }

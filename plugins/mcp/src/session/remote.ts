@@ -1,25 +1,15 @@
 import { extractWWWAuthenticateParams } from '@modelcontextprotocol/sdk/client/auth.js';
-import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import type { FetchLike, Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import type { FetchLike } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { TroupeError } from '@troupejs/core';
 import { createFetch } from '@troupejs/kit/http';
 import { Authorizer, type Remote } from '../oauth/authorizer.ts';
 import type { SessionOptions } from './index.ts';
+import type { Link } from './peer.ts';
 
-export function remoteTransport(type: 'http' | 'sse', remote: Remote, options: SessionOptions): Transport {
+export function remoteLink(type: 'http' | 'sse', remote: Remote, options: SessionOptions): Link {
   const url = URL.parse(remote.url);
   if (!url || !/^https?:$/.test(url.protocol)) throw new Error('Its "url" is not an http or https address.');
-  const fetch = fetchFor(remote, options);
-  if (type === 'http') return new StreamableHTTPClientTransport(url, { fetch });
-
-  // The event source keeps only the text of an error, and a demand for a login must stay recognisable.
-  let cause: unknown;
-  const transport = new SSEClientTransport(url, {
-    fetch: (...request) => fetch(...request).catch((error: unknown) => Promise.reject((cause = error))),
-  });
-  const start = transport.start.bind(transport);
-  return Object.assign(transport, { start: () => start().catch((error: unknown) => Promise.reject(cause ?? error)) });
+  return { type, url, fetch: fetchFor(remote, options) };
 }
 
 /** Adds the entry's headers and the stored token. Left to the SDK, those headers would also go to the login service. */
@@ -44,7 +34,7 @@ function fetchFor(remote: Remote, { server, environment, credentials, signal }: 
       throw new Error('It answered 401, so its "headers" hold no key that it accepts.');
     }
     if (!usesOauth) return response;
-    if (response.status === 401 && token && (await authorizer.renew(token))) {
+    if (response.status === 401 && (await authorizer.renew(token, extractWWWAuthenticateParams(response)))) {
       await response.body?.cancel();
       response = await sendWith(authorizer.accessToken, url, init);
     }
@@ -52,6 +42,8 @@ function fetchFor(remote: Remote, { server, environment, credentials, signal }: 
     const lacksScope = response.status === 403 && challenge.error === 'insufficient_scope';
     if (response.status !== 401 && !lacksScope) return response;
     await response.body?.cancel();
+    if (authorizer.isMachine)
+      throw new Error(`It answered ${response.status} to the client's own token, so check its "scope".`);
     await authorizer.remember(challenge);
     const need = lacksScope ? 'a login with more rights' : 'a login';
     throw new TroupeError('mcp-login', `needs ${need}. Run "troupe mcp login ${server.name}".`);

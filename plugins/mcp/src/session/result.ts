@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ContentBlockSchema, type Result } from '@modelcontextprotocol/sdk/types.js';
 import type { ContentPart, ToolResult } from '@troupejs/core';
 
@@ -11,10 +12,25 @@ export function toToolResult({ content, structuredContent, isError }: Result): T
   const parts = (Array.isArray(content) ? content : []).map(toPart);
   const images = parts.filter((part) => typeof part !== 'string');
   const texts = parts.filter((part) => typeof part === 'string');
-  if (structuredContent !== undefined && !texts.some(Boolean)) texts.push(JSON.stringify(structuredContent));
+  // The text should repeat it, but may be only a summary.
+  const isNew =
+    structuredContent !== undefined &&
+    structuredContent !== null &&
+    !texts.some((text) => spells(text, structuredContent));
+  if (isNew) texts.push(JSON.stringify(structuredContent));
   if (images.length > MOST_IMAGES) texts.push(`[Only the first ${MOST_IMAGES} of ${images.length} images are shown.]`);
   const text = shorten(texts.join('\n'));
   return { content: [{ type: 'text', text }, ...images.slice(0, MOST_IMAGES)], isError: isError === true };
+}
+
+function spells(text: string, value: unknown): boolean {
+  // Servers also wrap a plain text in an object of one field.
+  if (isDeepStrictEqual(Object.values(value as object), [text])) return true;
+  try {
+    return isDeepStrictEqual(JSON.parse(text), value);
+  } catch {
+    return false;
+  }
 }
 
 function toPart(item: unknown): string | ContentPart {

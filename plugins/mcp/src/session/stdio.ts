@@ -9,7 +9,11 @@ import { errorCode } from '@troupejs/kit/files';
 import { startProcess, type ProcessGroup } from '@troupejs/kit/process';
 
 /** All that a server gets of the user's environment, besides what its own entry names. */
-const INHERITED = ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'];
+const INHERITED = [
+  ['HOME', 'LANG', 'LOGNAME', 'PATH', 'SHELL', 'TERM', 'TMPDIR', 'USER'],
+  ['HTTP_PROXY', 'HTTPS_PROXY', 'NO_PROXY'].flatMap((name) => [name, name.toLowerCase()]),
+  ['NODE_EXTRA_CA_CERTS', 'REQUESTS_CA_BUNDLE', 'SSL_CERT_DIR', 'SSL_CERT_FILE'],
+].flat();
 const KEPT_LOG = 8000;
 const SHOWN_LINES = 5;
 const PARTING_MS = 300;
