@@ -112,3 +112,15 @@ test.each([
   const result = await command(workspace, ['run', ...scripted(workspace, ['Done.']), 'Go.']);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining(words) });
 });
+
+test('many searches in one turn all work with few file descriptors', async () => {
+  const workspace = createWorkspace({ 'a.txt': 'needle' });
+  const calls = Array.from({ length: 60 }, (_, index) => ({ name: 'grep', input: { pattern: `needle|${index}` } }));
+  const args = ['run', ...scripted(workspace, [{ calls }, 'Done.']), '-o', 'stream-json', 'Go.'];
+  const { child } = start(workspace, 'ulimit -n 100; exec "$@" </dev/null', args);
+  const events = (await text(child.stdout))
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(events.flatMap(({ result }) => result?.content[0].text ?? [])).toEqual(Array(60).fill('a.txt:1:needle'));
+});

@@ -63,9 +63,9 @@ test("a repository's scenario runs a command only with --trust", async () => {
 });
 
 test('JUnit output keeps names as text', async () => {
-  const { stdout } = await run({ name: '<a> & "b"', expect: { status: 'limit' } }, '-o', 'junit');
+  const { stdout } = await run({ name: '<a> & "b"\uffff', expect: { status: 'limit' } }, '-o', 'junit');
   expect(stdout).toMatch(
-    /failures="1">\n {2}<testcase name="&#60;a&#62; &#38; &#34;b&#34;".*<failure message="status: expected limit/,
+    /failures="1">\n {2}<testcase name="&#60;a&#62; &#38; &#34;b&#34;\ufffd".*<failure message="status: expected limit/,
   );
 });
 

@@ -1,7 +1,7 @@
 import { TroupeError, type Conversation, type Run, type RunOptions, type Services } from '@troupejs/core';
 import type { PermissionLayer, PermissionSettings, RuleBook, UserRule } from '@troupejs/kit/contracts';
 import { perConversation, perRun } from '@troupejs/kit/tools';
-import { DECISIONS, readSavedRules, saveRules } from './saved-rules.ts';
+import { changeSavedRules, DECISIONS, readSavedRules } from './saved-rules.ts';
 import { parseRule } from './user-rules.ts';
 
 /** `edition` counts the changes, so that a run knows when to read the rules again. */
@@ -71,7 +71,7 @@ async function change(
   const own = added(conversation);
   const changed = (rules: readonly UserRule[]): UserRule[] =>
     withOthers(rules.filter((rule) => rule.decision !== decision || rule.text !== text || rule.source !== source));
-  if (source === 'project') await saveRules(changed(readSavedRules(environment)), environment);
+  if (source === 'project') await changeSavedRules(changed, environment);
   else own.rules = changed(own.rules);
   own.edition++;
 }

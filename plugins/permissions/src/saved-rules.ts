@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { TroupeError, type Environment } from '@troupejs/core';
 import type { UserRule } from '@troupejs/kit/contracts';
-import { readTextFile, troupeFolder, writeAtomically } from '@troupejs/kit/files';
+import { readTextFile, troupeFolder, whileClaimed, writeAtomically } from '@troupejs/kit/files';
 
 const VERSION = 1;
 export const DECISIONS = ['allow', 'ask', 'deny'] as const;
@@ -25,10 +25,16 @@ export function readSavedRules(environment: Environment): UserRule[] {
   throw new TroupeError('bad-rule', message);
 }
 
-export async function saveRules(saved: readonly UserRule[], environment: Environment): Promise<void> {
-  const rules = saved.map(({ decision, text }) => ({ decision, text }));
-  const text = JSON.stringify({ version: VERSION, project: environment.projectRoot, rules }, null, 2);
-  await writeAtomically(fileOf(environment), `${text}\n`, { private: true });
+/** Reads the file afresh, to keep what another conversation has saved meanwhile. */
+export function changeSavedRules(
+  change: (saved: UserRule[]) => readonly UserRule[],
+  environment: Environment,
+): Promise<void> {
+  return whileClaimed(fileOf(environment), async () => {
+    const rules = change(readSavedRules(environment)).map(({ decision, text }) => ({ decision, text }));
+    const text = JSON.stringify({ version: VERSION, project: environment.projectRoot, rules }, null, 2);
+    await writeAtomically(fileOf(environment), `${text}\n`, { private: true });
+  });
 }
 
 function isRule(rule: Partial<UserRule> | null): rule is UserRule {

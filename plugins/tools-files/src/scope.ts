@@ -3,11 +3,14 @@ import { join } from 'node:path';
 import type { Run } from '@troupejs/core';
 import { findEntry, foldersUpToRoot } from '@troupejs/kit/files';
 import { gitIn, type Git } from '@troupejs/kit/git';
+import { perRun } from '@troupejs/kit/tools';
 import { permitted, type Place } from './place.ts';
 import { filesIn } from './ripgrep.ts';
 
 const MOST_NAMED = 5;
 const IGNORED = ['--ignored', '--exclude-standard'];
+
+const gitsIn = perRun(() => new Map<string, Promise<Git | undefined>>());
 
 /**
  * What a search of one folder takes in: all but what git ignores. ripgrep goes by the ignore rules alone, whereas git
@@ -19,7 +22,7 @@ export class Scope {
     const isInRepository = foldersUpToRoot({ cwd: realPath, projectRoot: '/' }).some((each) =>
       existsSync(join(each, '.git')),
     );
-    const git = isInRepository ? await gitIn(realPath, run.services).catch(() => undefined) : undefined;
+    const git = isInRepository ? await gitFor(realPath, run) : undefined;
     const [isIgnored, tracked] = await Promise.all([
       realPath !== run.cwd && isIgnoredFolder(realPath, git, run),
       listed(git, '--cached', ...IGNORED),
@@ -68,6 +71,13 @@ export class Scope {
     const shown = names.slice(0, MOST_NAMED).map((name) => this.place.name(name));
     return ` What git ignores was left out: ${shown.join(', ')}${names.length > MOST_NAMED ? ' and more' : ''}. ${step}`;
   }
+}
+
+/** Setting git up takes a process of its own, which most searches can do without. */
+function gitFor(folder: string, run: Run): Promise<Git | undefined> {
+  const git = gitsIn(run).get(folder) ?? gitIn(folder, run.services).catch(() => undefined);
+  gitsIn(run).set(folder, git);
+  return git;
 }
 
 /** Where git fails, as in a repository of another user's, the search goes on by the ignore rules alone. */

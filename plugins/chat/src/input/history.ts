@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { TroupeError, type Services } from '@troupejs/core';
 import { maskSecrets } from '@troupejs/kit/contracts';
-import { readTextFile, troupeFolder, writeAtomically } from '@troupejs/kit/files';
+import { readTextFile, troupeFolder, whileClaimed, writeAtomically } from '@troupejs/kit/files';
 
 const VERSION = 1;
 const MOST_ENTRIES = 100;
@@ -31,12 +31,13 @@ export class History {
 
   /** Reads the file afresh, to keep what another chat has added. */
   add(entry: string): Promise<void> {
-    const written = this.writing.then(async () => {
+    const write = async (): Promise<void> => {
       if (entry.length > LONGEST_ENTRY) return;
       const masked = maskSecrets(this.services, entry);
       const entries = [...this.read().filter((each) => each !== masked), masked].slice(-MOST_ENTRIES);
       await writeAtomically(this.path, `${JSON.stringify({ version: VERSION, entries })}\n`, { private: true });
-    });
+    };
+    const written = this.writing.then(() => whileClaimed(this.path, write));
     this.writing = written.catch(() => undefined);
     return written;
   }
