@@ -38,7 +38,7 @@ describe('one message with the next step', () => {
   test.each([
     [[], /No model is configured[^]*ANTHROPIC_API_KEY[^]*OPENAI_API_KEY[^]*GEMINI_API_KEY/],
     [['-m', 'gpt-5.2'], /Cannot use openai\/gpt-5\.2\. Set OPENAI_API_KEY, or run "troupe auth login openai"/],
-    [['-m', 'nowhere/model'], /No configured provider serves.*anthropic, openai, google, ollama/],
+    [['-m', 'nowhere/model'], /No configured provider serves.*anthropic, openai, google, .*ollama/],
   ])('for no key: %j', async (flags, message) => {
     expect(await troupe(createWorkspace(), ['run', ...flags, 'Hi'])).toMatchObject({
       code: 2,
@@ -69,6 +69,32 @@ describe('one message with the next step', () => {
       expect.stringContaining(`Cannot reach ollama at ${baseUrl} (ECONNREFUSED). Check that the server is running`),
     ]);
   });
+});
+
+test('lists the models that are ready, and which one each agent would get', async () => {
+  const workspace = createWorkspace({
+    '.claude/agents/a.md': '---\nname: a\ndescription: d\nmodel: gpt-5.4-mini\n---\nGo.',
+  });
+  const env = { ANTHROPIC_API_KEY: MOCK_KEY };
+  const { providers, models, agents } = (await troupe(workspace, ['models', '--json'], { env })).json();
+  expect(providers).toContainEqual({ name: 'groq', missing: expect.stringContaining('GROQ_API_KEY') });
+  expect(models.find(({ sizes }) => sizes.includes('small'))).toMatchObject({
+    name: 'anthropic/claude-haiku-5-5',
+    price: { input: 0.1 },
+  });
+  expect(agents).toEqual([
+    { agent: 'claude:a', requested: 'gpt-5.4-mini', model: 'anthropic/claude-haiku-5-5', isFallback: true },
+  ]);
+  expect((await troupe(workspace, ['models'], { env })).stdout).toMatch(
+    /^claude:a +gpt-5.4-mini +anthropic\/claude-haiku-5-5 \(fallback\)$/m,
+  );
+});
+
+test("a user's own plugin takes the place of a cloud's", async () => {
+  const provider = "{ name: 'azure', missing: () => 'Mine.' }";
+  const plugin = `export default { name: 'provider-azure', apiVersion: 1, setup: (host) => host.add(host.slots.provider, () => (${provider})) };`;
+  const { stdout } = await troupe(createWorkspace({ 'mine.mjs': plugin }), ['auth', 'list', '--plugin', './mine.mjs']);
+  expect(stdout).toMatch(/^azure +Mine\.$/m);
 });
 
 test('a key is stored privately, used, listed and removed, and never shown', async () => {

@@ -1,16 +1,23 @@
 import { createInterface } from 'node:readline';
-import { slots, TroupeError } from '@troupejs/core';
-import type { CommandContext } from '@troupejs/kit/contracts';
+import { slots, TroupeError, type Provider, type Runtime } from '@troupejs/core';
+import { providerDirectorySlot, type CommandContext } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { plainText } from '@troupejs/kit/text';
 import type { KeyFile } from './key-file.ts';
 
 const LONGEST_INPUT = 16 * 1024;
 
+/** Those that take a key, as the other tools' settings have changed them. */
+async function providersOf(runtime: Runtime): Promise<Provider[]> {
+  await runtime.agents.load();
+  const all = runtime.find(providerDirectorySlot)?.providers().byName.values() ?? runtime.all(slots.provider);
+  return [...new Set(all)].filter((provider) => 'missing' in provider);
+}
+
 export async function login(context: CommandContext, keys: KeyFile): Promise<number> {
   const { runtime, terminal } = context;
   const name = context.args[0]?.toLowerCase() ?? '';
-  const known = runtime.all(slots.provider).flatMap((provider) => (provider.missing ? provider.name : []));
+  const known = (await providersOf(runtime)).map((provider) => provider.name);
   const provider = known.find((each) => each.toLowerCase() === name);
   // The argument is not repeated, because it may be a key given in the wrong place.
   if (!provider)
@@ -23,8 +30,8 @@ export async function login(context: CommandContext, keys: KeyFile): Promise<num
   return 0;
 }
 
-export function list({ runtime, terminal }: CommandContext, keys: KeyFile): number {
-  const providers = runtime.all(slots.provider).filter((provider) => 'missing' in provider);
+export async function list({ runtime, terminal }: CommandContext, keys: KeyFile): Promise<number> {
+  const providers = await providersOf(runtime);
   const names = [...new Set([...providers.map(({ name }) => name), ...keys.file.entries().keys()])];
   const width = Math.max(...names.map((name) => name.length));
   for (const name of names) {

@@ -36,6 +36,7 @@ export function plural(count: number, noun: string): string {
 export function receiptTree(receipt: Receipt, paint: Paint): string[] {
   const { status, totalUsage, filesChanged, commands, denials, children } = receipt;
   const facts = [
+    receipt.requestedModel && oneLine(`${receipt.model} in place of ${receipt.requestedModel}`, 200),
     `${formatTokens(totalUsage.input + totalUsage.output)} tokens`,
     formatCost(receipt.costUsd),
     filesChanged.length > 0 && `changed ${oneLine(filesChanged.join(', '), 60)}`,
