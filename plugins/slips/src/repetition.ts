@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { phases, type Effect, type Middleware } from '@troupejs/core';
+import type {} from '@troupejs/kit/contracts';
 import { describeCall } from '@troupejs/kit/text';
 import { perRun } from '@troupejs/kit/tools';
 
