@@ -1074,6 +1074,9 @@ importers:
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
       turndown:
         specifier: ^7.2.5
         version: 7.2.5

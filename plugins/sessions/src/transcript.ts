@@ -45,7 +45,7 @@ function summed(id: string, own: readonly SessionRecord[], children: readonly Tr
     ...own.filter((record) => record.type === 'usage'),
     ...children.map(({ totalUsage, costUsd }) => ({ usage: totalUsage, costUsd })),
   ];
-  const total = (key: keyof Usage): number => spending.reduce((sum, { usage }) => sum + usage[key], 0);
+  const total = (key: keyof Usage): number => spending.reduce((sum, { usage }) => sum + (usage[key] ?? 0), 0);
   const costs = spending.map(({ costUsd }) => costUsd ?? null);
   const { agent = 'unknown', model = 'unknown' } = own.findLast((record) => record.type === 'run') ?? {};
   const last = own.at(-1);

@@ -78,7 +78,10 @@ const step = oneOf(
     run: { agent: text, model: text, scope: optional(text), parent: optional(text), options: optional(options) },
     message: { message },
     call: { callId: text },
-    usage: { usage: objectOf({ input: number, output: number, cached: number }), costUsd: optional(number) },
+    usage: {
+      usage: objectOf({ input: number, output: optional(number), cached: optional(number) }),
+      costUsd: optional(number),
+    },
     custom: { name: text },
     end: { receipt: objectOf({ status: text, agent: text, denials: listOf(objectOf({ tool: text })) }) },
   },

@@ -5,6 +5,7 @@ import type { Run, ToolContext, ToolResult } from '@troupejs/core';
 import { maskSecrets, type StandardTools } from '@troupejs/kit/contracts';
 import { newKeptFile } from '@troupejs/kit/files';
 import { isPdf, MAX_PDF_BYTES, pdfText } from '@troupejs/kit/pdf';
+import pLimit from 'p-limit';
 import { readBody } from './body.ts';
 import { guardedGet } from './guarded-get.ts';
 import { realNetwork, type Network } from './network.ts';
@@ -17,7 +18,14 @@ const MAX_CHARACTERS = 40_000;
 const ERROR_CHARACTERS = 2000;
 const IMAGES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
-export function fetchPage(
+/** File descriptors belong to the process, and so does this limit. A page's time starts when its turn has come. */
+const inTurn = pLimit(8);
+
+export function fetchPage(...call: Parameters<typeof fetchNow>): Promise<ToolResult | string> {
+  return inTurn(fetchNow, ...call);
+}
+
+function fetchNow(
   { url: given, format = 'markdown', timeout_ms }: StandardTools['web_fetch'],
   context: ToolContext,
   allowPrivate: readonly string[],
