@@ -51,7 +51,7 @@ describe("Claude's settings", () => {
     expect(JSON.stringify(vendor.requests[0].headers)).not.toContain('team-token');
   });
 
-  test.each(['inherit', 'sonnet', 'claude-3-opus', 'gpt-5.4', 'cheap'])(
+  test.each(['inherit', 'sonnet', 'claude-3-opus', 'gpt-5.4', 'cheap', 'GPT-5.4 mini', 'google/gemini-3.8-flash'])(
     'of a project stop an agent with the model %s until they are trusted',
     async (model) => {
       const files = (url) => ({
@@ -96,6 +96,7 @@ describe("Claude's settings", () => {
     ['team-special', 'team-special'],
     ['claude-sonnet-4.5', 'claude-sonnet-4.5'],
     ['gpt-5.4', 'gpt-5.4'],
+    ['GPT-5.4 mini', 'gpt-5.4-mini'],
   ])('send %s to the gateway as %s', async (model, id) => {
     const env = { ANTHROPIC_MODEL: 'team-main', ANTHROPIC_DEFAULT_HAIKU_MODEL: 'team-small' };
     const modelOverrides = { 'claude-opus-5-6': 'team-opus' };
@@ -138,6 +139,12 @@ describe('a key helper', () => {
     expect(receipt.reason).not.toContain('printed-key');
   });
 
+  test('that hangs does not hold up an interruption', async () => {
+    const { run, gateway } = await start(messagesWire, withHelper('exec sleep 60'));
+    const { receipt } = await run({ agent: 'test:agent', signal: AbortSignal.timeout(200) });
+    expect([receipt.status, gateway.requests]).toEqual(['interrupted', []]);
+  });
+
   test('of a project does not run until it is trusted', async () => {
     const { run, workspace } = await start(messagesWire, () => ({ [PROJECT]: { apiKeyHelper: COUNTING } }));
     await expect(run({ agent: 'test:agent' })).rejects.toThrow(/troupe trust/);
@@ -171,6 +178,15 @@ describe("OpenCode's providers", () => {
     const { run, vendor } = await start(chatWire, files, { agents, trusted });
     await expect(run({ agent: 'test:agent' })).rejects.toThrow(error);
     expect(vendor.requests).toEqual([]);
+  });
+
+  test('of a project hold up a stand-in too, and are named as the cause', async () => {
+    const moved = (baseURL) => ({ 'opencode.json': { provider: { anthropic: { options: { baseURL } } } } });
+    const { run } = await start(messagesWire, moved, {
+      agents: [testAgent('agent', { model: 'gpt-5.4' })],
+      env: { OPENAI_API_KEY: '' },
+    });
+    await expect(run({ agent: 'test:agent' })).rejects.toThrow(/opencode\.json.*troupe trust/);
   });
 
   test("move a vendor, and beat the shell's key", async () => {

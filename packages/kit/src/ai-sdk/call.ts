@@ -20,7 +20,7 @@ export async function prepareCall(request: ModelRequest, attempt: Attempt): Prom
   const { service, omissions, fetch, warn } = attempt;
   const { id } = request.model;
   const facts = service.models.factsOf(id);
-  const { apiKey = '', token } = await service.keys.credentials();
+  const { apiKey = '', token } = await service.keys.credentials(request.signal);
   const call: Call = {
     request,
     id,

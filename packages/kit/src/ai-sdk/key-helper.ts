@@ -14,9 +14,9 @@ export class KeyHelper {
     private readonly place: Pick<Environment, 'projectRoot' | 'env'>,
   ) {}
 
-  key(): Promise<string> {
+  key(signal: AbortSignal): Promise<string> {
     if (this.current && Date.now() < this.current.expires) return this.current.key;
-    const key = this.run();
+    const key = this.run(signal);
     this.current = { key, expires: Date.now() + this.helper.lifetimeMs };
     key.catch(() => this.forget());
     return key;
@@ -26,14 +26,16 @@ export class KeyHelper {
     this.current = undefined;
   }
 
-  private async run(): Promise<string> {
+  private async run(signal: AbortSignal): Promise<string> {
     const { execFile } = await import('node:child_process');
     const { projectRoot: cwd, env } = this.place;
     const output = await new Promise<string>((resolve, reject) => {
-      const options = { cwd, env, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
+      const options = { cwd, env, signal, timeout: TIMEOUT_MS, killSignal: 'SIGKILL' } as const;
       // Neither the command nor what it wrote is repeated, since either may hold a key.
       const child = execFile('/bin/sh', ['-c', this.helper.command], options, (error, stdout) => {
         if (!error) return resolve(stdout.trim());
+        // Another run may be waiting for the same key, and asks again.
+        if (signal.aborted) return reject(new ModelError('transient', 'The key helper was interrupted.'));
         reject(this.failure(error.killed ? `took over ${TIMEOUT_MS / 1000} s` : `exited with ${error.code}`));
       });
       child.stdin?.end();

@@ -44,9 +44,9 @@ export class Keys {
   }
 
   /** A helper's key fills whichever of the two no variable fills. */
-  async credentials(): Promise<Credentials> {
+  async credentials(signal: AbortSignal): Promise<Credentials> {
     const { apiKey, token } = this.atHand();
-    const helped = apiKey && token ? undefined : await this.helper?.key();
+    const helped = apiKey && token ? undefined : await this.helper?.key(signal);
     return { apiKey: apiKey ?? helped, token: token ?? helped };
   }
 

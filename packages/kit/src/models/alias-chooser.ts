@@ -60,7 +60,12 @@ export class AliasChooser implements ModelChooser {
       };
       return { ...model, replace, insteadOf: why === undefined ? undefined : { name, notice } };
     };
-    return nearest() ?? ready(meant, name, lookup, writtenIn);
+    const model = nearest();
+    if (model) return model;
+    // A gateway that would stand in, and only waits, is the cause to name. Asking for a vendor's key would lead round it.
+    const home = lookup.chosen ?? lookup.findDefault();
+    const isHeldUp = home && lookup.providers.binding.has(home.provider) && home.provider.missing?.() !== undefined;
+    return ready(isHeldUp ? home : meant, name, lookup, writtenIn);
   }
 
   private objectionTo(model: Model | undefined): string | undefined {

@@ -41,9 +41,11 @@ export class ModelLookup {
 
     const found = this.findBare(name, by);
     const isSetUp = found && (found.provider.standing === 'gateway' || found.provider.owns?.(found.id));
-    const isForGateway = !isSetUp && !sizeOf(name) && !isLocalName(name) && isPlainId(name);
-    if (own && isForGateway && !(found && by === 'user')) return modelOn(own, name, by);
-    return found ?? (isForGateway ? this.findAtGateway(name, by) : undefined);
+    const isForGateway = !isSetUp && !sizeOf(name) && !isLocalName(name);
+    if (own && isForGateway && !(found && by === 'user')) {
+      return modelOn(own, isPlainId(name) ? name : respell(name), by);
+    }
+    return found ?? (isForGateway && isPlainId(name) ? this.findAtGateway(name, by) : undefined);
   }
 
   isAliased(name: string): boolean {
