@@ -124,3 +124,19 @@ test('many searches in one turn all work with few file descriptors', async () =>
     .map((line) => JSON.parse(line));
   expect(events.flatMap(({ result }) => result?.content[0].text ?? [])).toEqual(Array(60).fill('a.txt:1:needle'));
 });
+
+test('with its output in a pipe, a plugin finds its dependencies through links', async () => {
+  const workspace = createWorkspace({
+    '~/store/a/index.js': "require('../b.js');",
+    '~/store/b.js': '',
+    '~/plugin/index.mjs': "import './linked/index.js';\nexport default { name: 'linked', apiVersion: 1, setup() {} };",
+  });
+  symlinkSync('../store/a', workspace.path('~/plugin/linked'));
+  const { stderr, code } = await troupe(workspace, [
+    'plugin',
+    'list',
+    '--plugin',
+    workspace.path('~/plugin/index.mjs'),
+  ]);
+  expect([stderr, code]).toEqual(['', 0]);
+});

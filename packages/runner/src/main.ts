@@ -39,7 +39,8 @@ export async function main(plugins: readonly PluginUse[]): Promise<void> {
 
 /** Into a file, Node's own stream takes a short write for a whole one, and so says nothing of a disk that is full. */
 function ownTerminal(): Terminal {
-  if (!fstatSync(1).isFile()) return process;
+  // After a plain `stat` of a pipe, Node's loader stops following links, and a plugin would miss its dependencies.
+  if (!fstatSync(1, { bigint: true }).isFile()) return process;
   const stdout = new Writable({
     write(chunk: Buffer, _, done) {
       try {

@@ -1,8 +1,10 @@
+import { existsSync, readdirSync } from 'node:fs';
 import { phases, type Middleware } from '@troupejs/core';
 import { userSlot } from '@troupejs/kit/contracts';
-import { settleKilledEdits, unlessStale } from '@troupejs/kit/edits';
+import { editJournalFolder } from '@troupejs/kit/files';
 import { mayRead } from '@troupejs/kit/tools';
 import type { LimitFunction } from 'p-limit';
+import { loadEdits } from './edits.ts';
 import { readingTools } from './reading-tools.ts';
 import { writingTools } from './writing-tools.ts';
 
@@ -16,7 +18,10 @@ export function fileGuards(): Middleware {
     // Inside the layers that add to a result, so that none of them works while a place is held.
     order: phases.send,
     async run(run, next) {
-      const news = run.parent ? [] : await settleKilledEdits(run.services.environment);
+      const { environment } = run.services;
+      const journal = editJournalFolder(environment);
+      if (run.parent || !existsSync(journal) || readdirSync(journal).length === 0) return next();
+      const news = await (await loadEdits()).settleKilledEdits(environment);
       for (const message of news) run.emit({ type: 'notice', severity: 'warning', message });
       return next();
     },
@@ -29,7 +34,8 @@ export function fileGuards(): Middleware {
     },
     async perform({ tool, effects }, run, next) {
       if (writingTools.includes(tool)) return next();
-      if (!readingTools.includes(tool)) return unlessStale(run, effects, next);
+      if (effects.some(({ type }) => type === 'write')) return (await loadEdits()).unlessStale(run, effects, next);
+      if (!readingTools.includes(tool)) return next();
       limit ??= import('p-limit').then(({ default: pLimit }) => pLimit(MOST_READS_AT_ONCE));
       return (await limit)(next);
     },

@@ -1,5 +1,6 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { createEdits, editsSlot } from '@troupejs/kit/edits';
+import { editsSlot } from '@troupejs/kit/contracts';
+import { lazyEdits } from './edits.ts';
 import { fileGuards } from './guards.ts';
 import { readingTools } from './reading-tools.ts';
 import { writingTools } from './writing-tools.ts';
@@ -9,7 +10,7 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     for (const tool of [...readingTools, ...writingTools]) host.add(slots.tool, () => tool);
-    host.add(editsSlot, createEdits);
+    host.add(editsSlot, lazyEdits);
     host.add(slots.middleware, fileGuards);
   },
 } satisfies Plugin;

@@ -1,6 +1,6 @@
 import type { Run, Tool } from '@troupejs/core';
-import type { StandardTools } from '@troupejs/kit/contracts';
-import { commitEdits, previewEdits, type Draft } from '@troupejs/kit/edits';
+import { editsSlot, type StandardTools } from '@troupejs/kit/contracts';
+import type { Draft } from '@troupejs/kit/edits';
 import { deletes, objectSchema, writes } from '@troupejs/kit/tools';
 import { descriptions } from './descriptions.ts';
 
@@ -12,8 +12,9 @@ function planned<Input>(
 ): Pick<Tool<Input>, 'can' | 'preview' | 'run'> {
   return {
     can: ['write'],
-    preview: (input, run) => previewEdits(run, (draft) => plan(draft, input, run)),
-    run: (input, context) => commitEdits(context, (draft) => plan(draft, input, context.run)),
+    preview: (input, run) => run.services.get(editsSlot).preview(run, (draft) => plan(draft, input, run)),
+    run: (input, context) =>
+      context.run.services.get(editsSlot).commit(context, (draft) => plan(draft, input, context.run)),
   };
 }
 

@@ -3,6 +3,7 @@ export * from './allowance.ts';
 export * from './chat.ts';
 export * from './command.ts';
 export * from './custom-events.ts';
+export * from './edits.ts';
 export * from './format-services.ts';
 export * from './hooks.ts';
 export * from './jobs.ts';

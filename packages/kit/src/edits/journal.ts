@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Environment } from '@troupejs/core';
-import { troupeFolder } from '../files/index.ts';
+import { editJournalFolder } from '../files/index.ts';
 import { isRunning, ownBirth } from '../process/identity.ts';
 import { readVersion } from './draft.ts';
 import { stampOf } from './seen.ts';
@@ -23,8 +23,6 @@ interface Entry {
   readonly steps: readonly Step[];
 }
 
-const folderOf = (environment: Environment): string => join(troupeFolder('state', environment), 'edits');
-
 /** The record of a change that is under way, from which a later run finishes it or clears it away. */
 export class Journal {
   private path: string | undefined;
@@ -34,10 +32,10 @@ export class Journal {
     environment: Environment,
   ) {
     process.on('exit', this.close);
-    const path = join(folderOf(environment), `${process.pid}.${ownBirth()}.${randomUUID()}`);
+    const path = join(editJournalFolder(environment), `${process.pid}.${ownBirth()}.${randomUUID()}`);
     const entry: Entry = { version: VERSION, project: environment.projectRoot, steps };
     try {
-      mkdirSync(folderOf(environment), { recursive: true, mode: 0o700 });
+      mkdirSync(editJournalFolder(environment), { recursive: true, mode: 0o700 });
       writeFileSync(path, JSON.stringify(entry), { mode: 0o600 });
       this.path = path;
     } catch {
@@ -60,7 +58,7 @@ export class Journal {
 
 /** Settles the changes to this project in the middle of which Troupe was killed, and says what the user should know. */
 export async function settleKilledEdits(environment: Environment): Promise<string[]> {
-  const folder = folderOf(environment);
+  const folder = editJournalFolder(environment);
   const news: string[] = [];
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const [pid, birth] = name.split('.');

@@ -1,14 +1,8 @@
 import { defineSlot, type FileChange, type Run, type ToolContext, type ToolResult } from '@troupejs/core';
+import { editsSlot, type Edits } from '../contracts/index.ts';
 import { commit, preview } from './commit.ts';
 import type { EditPlan } from './draft.ts';
 
-/** The one way in which the tools of a runtime change files, whichever copy of the kit each of them brings. */
-export interface Edits {
-  preview(run: Run, plan: EditPlan): Promise<FileChange[]>;
-  commit(context: ToolContext, plan: EditPlan): Promise<ToolResult>;
-}
-
-export const editsSlot = defineSlot<Edits>('edits');
 const fallbackSlot = defineSlot<Edits>('editsFallback');
 
 export function createEdits(): Edits {

@@ -54,3 +54,8 @@ export function troupeFolder(kind: 'config' | 'state', { env, home }: Pick<Envir
   const [chosen, usual] = kind === 'config' ? [env.XDG_CONFIG_HOME, '.config'] : [env.XDG_STATE_HOME, '.local/state'];
   return join(chosen && isAbsolute(chosen) ? chosen : join(home, usual), 'troupe');
 }
+
+/** Holds a record of each change to files for as long as it is under way. */
+export function editJournalFolder(environment: Pick<Environment, 'env' | 'home'>): string {
+  return join(troupeFolder('state', environment), 'edits');
+}

@@ -43,7 +43,7 @@ async function readPiped({ terminal, signal }: CommandContext, hasPrompt: boolea
   const unused = new Error('unused');
   const timer = setTimeout(() => {
     // A shell's pipe may be slow, and is waited for. A socket is what a parent program leaves open by default.
-    if (hasPrompt && stdin.fd !== undefined && fstatSync(stdin.fd).isSocket()) {
+    if (hasPrompt && stdin.fd !== undefined && fstatSync(stdin.fd, { bigint: true }).isSocket()) {
       terminal.stderr.write('warning: nothing came on standard input within a second, so it is not read.\n');
       stdin.destroy(unused);
     } else terminal.stderr.write('Waiting for standard input to end. If there is none, add "< /dev/null".\n');
