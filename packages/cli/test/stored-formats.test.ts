@@ -35,10 +35,10 @@ test('a session, trust, a key and a configuration of version 1 open whole', asyn
     denials: [{ tool: 'shell', by: 'policy' }],
   });
   const { costUsd, messages, children } = (await command(workspace, ['session', 'show', '--json'])).json();
-  expect([costUsd, messages[2].content, children.map((child) => child.messages.length)]).toEqual([
-    0.03,
-    [{ type: 'text', text: '1\talpha' }],
-    [4],
-  ]);
+  expect([
+    costUsd,
+    messages[2].content,
+    children.map((child) => child.messages.filter(({ meta }) => !meta?.situation).length),
+  ]).toEqual([0.03, [{ type: 'text', text: '1\talpha' }], [4]]);
   expect((await command(workspace, ['auth', 'list'])).stdout).toMatch(/^openai +ready/m);
 });
