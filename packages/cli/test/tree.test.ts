@@ -59,7 +59,7 @@ test("when a child's endpoint always fails, its retries end and its parent hears
   const receipt = (
     await troupe(workspace, ['run', '--agent', 'top', '-o', 'json', 'Go.'], { env: { KEY: MOCK_KEY } })
   ).json();
-  expect([receipt.children[0].status, attempts]).toEqual(['failed', 5]);
+  expect([receipt.children[0].status, attempts]).toEqual(['failed', 13]);
   expect(top.requests[1].body.messages.at(-1).content).toMatch(/failed\..*On fire/);
 });
 
