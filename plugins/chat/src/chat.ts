@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { messageOf } from '@troupejs/core';
-import type { AgentDefinition, Awaitable, Conversation, RunOptions, Runtime } from '@troupejs/core';
-import type { ChatCommand, OpenChat } from '@troupejs/kit/contracts';
+import type { AgentDefinition, Awaitable, Conversation, FileChange, RunOptions, Runtime } from '@troupejs/core';
+import type { ChatCommand, NextConversation, OpenChat } from '@troupejs/kit/contracts';
 import { plural } from '@troupejs/kit/text';
 import { primaryAgent } from './conversation/agents.ts';
 import { followUp } from './conversation/follow-up.ts';
@@ -14,6 +14,7 @@ import type { ChatSettings } from './settings.ts';
 import { Tabs } from './tabs.ts';
 import type { Screen, View } from './terminal/screen.ts';
 import { createTheme, type Theme } from './terminal/theme.ts';
+import { diff } from './views/diff.ts';
 import { banner } from './welcome/banner.ts';
 
 /** After a shorter run, the user is most likely still looking. */
@@ -28,17 +29,22 @@ export class Chat implements OpenChat {
   private readonly leaving = new AbortController();
   private submitted: Promise<void> = Promise.resolve();
 
-  /** `flags` are the choices of the command line. */
   constructor(
     readonly runtime: Runtime,
     readonly screen: Screen,
-    readonly flags: RunOptions,
+    private readonly commandLine: RunOptions,
     readonly settings: ChatSettings,
   ) {
     this.theme = createTheme(runtime);
     this.dialogs = new Dialogs(screen, this.theme, this.leaving.signal);
     this.composer = new Composer(this, (text) => this.send(text));
     this.tabs = new Tabs(runtime, screen, this.theme);
+  }
+
+  /** The choices of the command line, less those that only say which conversation comes first. */
+  get flags(): RunOptions {
+    const { resume: _resume, fork: _fork, sessionId: _sessionId, ...flags } = this.commandLine;
+    return flags;
   }
 
   get tab(): Tab {
@@ -55,7 +61,7 @@ export class Chat implements OpenChat {
 
   /** Resolves, once the user has left, to the last lines for them. */
   async run(view: View, prompt: string, signal: AbortSignal): Promise<string> {
-    const first = await Tab.open(this, this.flags);
+    const first = await Tab.open(this, this.commandLine);
     this.screen.print(banner(await this.runtime.agents.latest(), this.runtime.environment, this.theme));
     this.tabs.add(first);
     this.screen.show(view);
@@ -126,20 +132,28 @@ export class Chat implements OpenChat {
     transcript.tell('info', `${agent.name} (${agent.id}) answers from the next message${own}.`);
   }
 
-  async switchConversation({ resume, draft }: { resume?: string; draft?: string }): Promise<boolean> {
+  async switchConversation({ resume, fork, draft }: NextConversation): Promise<boolean> {
     const { choices } = this.tab;
     if (!(await this.mayEnd([this.tab], resume ? 'Switch' : 'Clear'))) return false;
     const { agent: _, ...flags } = this.flags;
-    const options: RunOptions = resume
-      ? { ...flags, permissions: choices.options.permissions ?? {}, resume: resume === 'last' || resume }
-      : { ...choices.options, agent: choices.agent.id, resume: undefined };
+    const goesOnAlike = !resume || fork;
+    const chosen = goesOnAlike
+      ? { ...choices.options, agent: choices.agent.id }
+      : { ...flags, permissions: choices.options.permissions ?? {} };
+    const options: RunOptions = { ...chosen, resume: resume ? resume === 'last' || resume : undefined, fork };
     // The conversation in front is closed only once its successor has opened.
     const next = await Tab.open(this, options);
     next.choices.isPlanning = choices.isPlanning;
-    if (!resume) Object.assign(next.choices, { picked: choices.picked, home: choices.home });
+    if (goesOnAlike) Object.assign(next.choices, { picked: choices.picked, home: choices.home });
     if (draft !== undefined) this.setDraft(draft);
     await this.tabs.replace(next);
     return true;
+  }
+
+  async showChanges(title: string, changes: readonly FileChange[]): Promise<void> {
+    const { dialogs, theme } = this;
+    const blocks = changes.map((change) => diff(change, theme));
+    await dialogs.page({ blocks, opensAtTop: true, title: () => theme.bold(theme.line(title)) });
   }
 
   /** Asks first, if closing these conversations would end any work. */

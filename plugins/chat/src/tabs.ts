@@ -1,4 +1,4 @@
-import { sessionStoreSlot } from '@troupejs/kit/contracts';
+import { sessionStoreSlot, shortId } from '@troupejs/kit/contracts';
 import type { Runtime } from '@troupejs/core';
 import { AgentWatcher } from './conversation/agent-watcher.ts';
 import type { Tab } from './conversation/tab.ts';
@@ -71,7 +71,7 @@ export class Tabs {
     const saved = this.runtime.find(sessionStoreSlot) ? all.filter((tab) => tab.conversation.messages.length > 0) : [];
     return saved.map(({ conversation: { id }, choices: { agent } }) => {
       const whose = all.length > 1 ? ` with ${theme.line(agent.name, 30)}` : '';
-      return theme.dim(`To go on${whose}: troupe --resume ${id.slice(0, 8)}`);
+      return theme.dim(`To go on${whose}: troupe --resume ${shortId(id)}`);
     });
   }
 

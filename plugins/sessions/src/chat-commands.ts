@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { TroupeError } from '@troupejs/core';
-import { maskSecrets, type ChatCommandContext } from '@troupejs/kit/contracts';
+import { maskSecrets, shortId, type ChatCommandContext } from '@troupejs/kit/contracts';
 import { displayPath, resolvePath } from '@troupejs/kit/files';
 import { oneLine, plainText } from '@troupejs/kit/text';
 import { asMarkdown } from './markdown.ts';
@@ -28,7 +28,7 @@ export async function exportFile(context: ChatCommandContext): Promise<void> {
   } = context;
   const { id, path: saved } = savedFile(context);
   const given = argument.trim().replace(/^(["'])(.*)\1$/, '$2');
-  const path = resolvePath(given || `troupe-${id.slice(0, 8)}.md`, environment.cwd, environment.home);
+  const path = resolvePath(given || `troupe-${shortId(id)}.md`, environment.cwd, environment.home);
   const shown = displayPath(path, environment);
   if (existsSync(path) && !(await dialog.confirm(`${shown} exists. Replace it?`))) return;
   const { records, warnings } = readSession(saved);

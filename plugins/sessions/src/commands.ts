@@ -1,5 +1,5 @@
 import type { Message } from '@troupejs/core';
-import { printer, type CommandContext } from '@troupejs/kit/contracts';
+import { printer, shortId, type CommandContext } from '@troupejs/kit/contracts';
 import { describeCall, oneLine, textOf } from '@troupejs/kit/text';
 import { chooseSession } from './choose.ts';
 import { listSessions } from './find.ts';
@@ -15,7 +15,7 @@ export async function list(context: CommandContext): Promise<number> {
   if (context.flags.json) return print.json({ sessions });
   const clock = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
   const lines = sessions.map(({ id, updated, agent, title }) => {
-    return `${id.slice(0, 8)}  ${clock.format(updated)}  ${oneLine(agent)}  ${oneLine(title, 60)}`;
+    return `${shortId(id)}  ${clock.format(updated)}  ${oneLine(agent)}  ${oneLine(title, 60)}`;
   });
   return print.text(lines.join('\n') || 'No conversation has been saved in this folder yet.');
 }

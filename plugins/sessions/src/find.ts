@@ -4,7 +4,7 @@ import { TroupeError, type Environment } from '@troupejs/core';
 import type { SessionSummary } from '@troupejs/kit/contracts';
 import { identityOf, namesOfFolder } from './moves.ts';
 import { readNames } from './names.ts';
-import { EXTENSION, sessionFolder, sessionPath } from './place.ts';
+import { EXTENSION, isSessionId, sessionFolder, sessionPath } from './place.ts';
 import { readHeader } from './read.ts';
 import { previewOf } from './recollect.ts';
 
@@ -59,6 +59,19 @@ export function findSession(wanted: string, environment: Environment): Found {
   const home = elsewhere.find(({ id }) => id === wanted)?.cwd;
   const advice = home ? `It belongs to ${home}: run the command there.` : '"troupe session list" shows them.';
   throw new TroupeError('no-session', `This folder has no session "${wanted}". ${advice}`);
+}
+
+/** No two folders share an id, because a session can move between them, and its name and worktree go by the id alone. */
+export function checkNewId(id: string, environment: Environment): void {
+  if (!isSessionId(id) || id === 'last') {
+    const rule = 'Give up to 64 letters, digits, "-" and "_", and not the word "last".';
+    throw new TroupeError('usage', `"${id}" cannot be the id of a session. ${rule}`);
+  }
+  const taken = everySession(environment, id).find((found) => found.id === id);
+  if (!taken) return;
+  const place = taken.cwd && taken.cwd !== environment.cwd ? ` in ${taken.cwd}` : '';
+  const advice = `Go on with it by --resume ${id}, or choose another id.`;
+  throw new TroupeError('session-exists', `There is already a session "${id}"${place}. ${advice}`);
 }
 
 export function noSessionYet(environment: Environment): TroupeError {

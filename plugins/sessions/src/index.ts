@@ -52,6 +52,8 @@ export default {
       list: async (options) => (await import('./find.ts')).listSessions(services.environment, options),
       resume: async (options, provide) =>
         (await import('./resume.ts')).resume(services.get(runtimeSlot), options, provide),
+      read: async (wanted) => (await import('./saved.ts')).readSaved(wanted, services.environment),
+      checkNewId: async (id) => (await import('./find.ts')).checkNewId(id, services.environment),
     }));
     for (const command of COMMANDS) host.add(commandSlot, () => command);
     for (const command of CHAT_COMMANDS) host.add(chatCommandSlot, () => command);

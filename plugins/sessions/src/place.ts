@@ -11,7 +11,11 @@ export function sessionFolder(environment: Environment): string {
   return join(troupeFolder('state', environment), 'sessions', key);
 }
 
+export function isSessionId(text: string): boolean {
+  return /^[\w-]{1,64}$/.test(text);
+}
+
 export function sessionPath(id: string, environment: Environment): string {
-  if (/^[\w-]{1,64}$/.test(id)) return join(sessionFolder(environment), id + EXTENSION);
+  if (isSessionId(id)) return join(sessionFolder(environment), id + EXTENSION);
   throw new TroupeError('bad-session', `"${id}" is not a session id. "troupe session list" shows them.`);
 }

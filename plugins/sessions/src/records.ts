@@ -16,6 +16,8 @@ export interface Header {
   /** The start of the first message, and the first agent. Here so that a listing reads one line of each file. */
   readonly title: string;
   readonly agent: string;
+  /** The session that it began as a copy of. */
+  readonly forkOf?: string;
 }
 
 export type SavedOptions = Pick<RunOptions, 'model' | 'onlyModel' | 'effort' | 'permissions' | 'limits'>;

@@ -7,7 +7,7 @@ import { INLINE } from './records.ts';
 /** The agent, model and limits of the last message, under what the user gives now. A file can restrict, but never grant. */
 export async function restoreOptions(
   { records }: SessionFile,
-  { resume: _resume, ...given }: RunOptions,
+  { resume: _resume, fork: _fork, sessionId: _sessionId, ...given }: RunOptions,
   runtime: Runtime,
 ): Promise<{ options: RunOptions; warnings: string[] }> {
   const top = records.filter((record) => record.conversation === undefined);

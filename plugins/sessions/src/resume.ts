@@ -1,43 +1,59 @@
 import { appendFileSync, mkdirSync, readFileSync, renameSync, truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Environment, Provision, RunOptions, Runtime } from '@troupejs/core';
-import { earlierSessionSlot, type EarlierSession, type OpenedConversation } from '@troupejs/kit/contracts';
+import { earlierSessionSlot, type OpenedConversation } from '@troupejs/kit/contracts';
 import { chooseSession } from './choose.ts';
-import { historyOf } from './history.ts';
+import type { Found } from './find.ts';
+import { fork } from './fork.ts';
 import { SessionLog } from './log.ts';
 import { claim } from './lock.ts';
 import { noteFolder } from './moves.ts';
 import { sessionPath } from './place.ts';
 import { readHeader, readSession, type SessionFile } from './read.ts';
-import { contextTokensOf, subagentRuns } from './recollect.ts';
 import { keepLog } from './recorder.ts';
-import { byConversation, type SessionRecord } from './records.ts';
 import { restoreOptions } from './restore-options.ts';
+import { earlierSessionOf } from './saved.ts';
 
 const NEWLINE = 0x0a;
+
+/** A session whose file this process has to itself. */
+export interface TakenSession {
+  readonly id: string;
+  readonly log: SessionLog;
+  readonly file: SessionFile;
+  readonly options: RunOptions;
+  readonly warnings: readonly string[];
+}
 
 export async function resume(
   runtime: Runtime,
   given: RunOptions,
   provide: readonly Provision[],
 ): Promise<OpenedConversation> {
-  const { environment } = runtime;
-  const found = chooseSession(given.resume ?? true, environment);
-  const { id, updated } = found;
-  const path = sessionPath(id, environment);
-  const moved = found.path === path ? [] : [bringHere(found.path, path, environment)];
-  const log = new SessionLog(path, runtime, { isNew: false });
+  const found = chooseSession(given.resume ?? true, runtime.environment);
+  const { id, log, file, options, warnings } = await (given.fork ? fork : reopen)(found, given, runtime);
   try {
-    const file = readSession(path);
-    const restored = await restoreOptions(file, given, runtime);
-    mendLastLine(path);
-    const earlier = earlierSessionOf(file, id, updated);
+    const earlier = earlierSessionOf(file, id, found.updated);
     const remember: Provision = (host) => host.add(earlierSessionSlot, () => earlier);
     const conversation = runtime.open({ id, messages: earlier.messages(id), provide: [...provide, remember] });
     keepLog(conversation, log);
     conversation.onClose(() => log.close());
-    const warnings = [...found.warnings, ...moved, ...file.warnings, ...restored.warnings];
-    return { conversation, options: restored.options, warnings };
+    return { conversation, options, warnings: [...found.warnings, ...warnings] };
+  } catch (error) {
+    log.close();
+    throw error;
+  }
+}
+
+async function reopen({ id, path: from }: Found, given: RunOptions, runtime: Runtime): Promise<TakenSession> {
+  const path = sessionPath(id, runtime.environment);
+  const moved = from === path ? [] : [bringHere(from, path, runtime.environment)];
+  const log = new SessionLog(path, runtime, { isNew: false });
+  try {
+    const file = readSession(path);
+    const { options, warnings } = await restoreOptions(file, given, runtime);
+    mendLastLine(path);
+    return { id, log, file, options, warnings: [...moved, ...file.warnings, ...warnings] };
   } catch (error) {
     log.close();
     throw error;
@@ -55,22 +71,6 @@ function bringHere(from: string, to: string, environment: Environment): string {
   }
   noteFolder(environment);
   return `That session began in ${readHeader(to)?.cwd ?? 'another folder'}, and now belongs to ${environment.cwd}.`;
-}
-
-function earlierSessionOf({ header, records }: SessionFile, top: string, updated: Date): EarlierSession {
-  const groups = byConversation(records);
-  const recordsOf = (id: string): readonly SessionRecord[] => groups.get(id === top ? undefined : id) ?? [];
-  return {
-    created: header ? new Date(header.created) : updated,
-    costUsd: records.reduce((usd, record) => usd + (record.type === 'usage' ? (record.costUsd ?? 0) : 0), 0),
-    contextTokens: contextTokensOf(recordsOf(top)),
-    subagents: () => subagentRuns(records),
-    messages: (conversation) => historyOf(recordsOf(conversation)),
-    events: (conversation, name) =>
-      recordsOf(conversation).flatMap((record) =>
-        record.type === 'custom' && record.name === name ? [record.data] : [],
-      ),
-  };
 }
 
 /** Drops half a record, or ends a whole one that lacks only its line break, so that the next starts on its own line. */

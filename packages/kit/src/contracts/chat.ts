@@ -35,7 +35,14 @@ export interface OpenChat {
    * Closes this conversation, and goes on with the saved one of that id or, without `resume`, with a new one.
    * The user is asked first if that would end any work. `false` when they decline.
    */
-  switchConversation(next: { readonly resume?: string; readonly draft?: string }): Promise<boolean>;
+  switchConversation(next: NextConversation): Promise<boolean>;
+  /** Shows changes to files as diffs, in a view that can be scrolled and searched. Resolves when the user closes it. */
+  showChanges(title: string, changes: readonly FileChange[]): Promise<void>;
+}
+
+export interface NextConversation extends Pick<RunOptions, 'fork'> {
+  readonly resume?: string;
+  readonly draft?: string;
 }
 
 export interface ChatCommandContext {

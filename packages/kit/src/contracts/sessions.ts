@@ -27,9 +27,25 @@ export interface SessionStore {
   /** The file that a top-level conversation is saved in. */
   pathOf?(conversation: string): string;
   resume(options: RunOptions, provide: readonly Provision[]): Promise<OpenedConversation>;
+  /** By its id, the start of one, or `true` for the latest. It changes nothing, and the session may be open elsewhere. */
+  read?(wanted: string | true): Promise<SavedSession>;
+  /** Throws unless a new conversation can be saved under this id. */
+  checkNewId?(id: string): Promise<void>;
+}
+
+export interface SavedSession extends EarlierSession {
+  readonly id: string;
+  /** Those of the top-level conversation, oldest first, each with what the user said to start it. */
+  readonly runs: readonly { readonly id: string; readonly agent: string; readonly prompt?: string }[];
+  readonly warnings: readonly string[];
 }
 
 export const sessionStoreSlot = defineSlot<SessionStore>('sessionStore');
+
+/** As much of an id as is shown: the start of a random one, and all of one that the user made up. */
+export function shortId(id: string): string {
+  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id) ? id.slice(0, 8) : id;
+}
 
 /** A new conversation or, with `options.resume`, a saved one. */
 export async function openConversation(
@@ -37,8 +53,18 @@ export async function openConversation(
   options: RunOptions,
   provide: readonly Provision[] = [],
 ): Promise<OpenedConversation> {
-  if (options.resume === undefined) return { conversation: runtime.open({ provide }), options, warnings: [] };
+  const { fork, sessionId, ...lasting } = options;
   const store = runtime.find(sessionStoreSlot);
+  if (fork && options.resume === undefined) {
+    throw new TroupeError('usage', '--fork branches a saved conversation. Name one with --resume ID or -c.');
+  }
+  if (sessionId !== undefined && options.resume !== undefined && !fork) {
+    throw new TroupeError('usage', '--session-id names a new conversation. Leave it out, or add --fork.');
+  }
+  if (sessionId !== undefined) await store?.checkNewId?.(sessionId);
+  if (options.resume === undefined) {
+    return { conversation: runtime.open({ id: sessionId, provide }), options: lasting, warnings: [] };
+  }
   if (store) return store.resume(options, provide);
   throw new TroupeError('no-sessions', 'Nothing can be resumed while the sessions plugin is off. Switch it on.');
 }

@@ -84,6 +84,10 @@ declare module '@troupejs/core' {
     readonly limits?: Partial<Limits>;
     /** A saved conversation to go on with: its id, or `true` for the latest in this folder. */
     readonly resume?: string | true;
+    /** With `resume`: goes on in a copy, of all of it or of what came before one of its top-level runs. */
+    readonly fork?: boolean | { readonly before: string };
+    /** The id of a new conversation, or of a fork. Omitted: a random one. */
+    readonly sessionId?: string;
   }
 
   interface RunRequest {

@@ -31,7 +31,7 @@ export async function launch(chat: Chat, name: string): Promise<void> {
   if (agent === undefined) return;
   // The ceiling is the one now in force here. A model picked for this conversation is its own.
   const { permissions, limits } = tab.choices.options;
-  chat.tabs.add(await Tab.open(chat, { ...flags, permissions, limits, agent, resume: undefined }));
+  chat.tabs.add(await Tab.open(chat, { ...flags, permissions, limits, agent }));
 }
 
 /** As `--profile` would, and failing that as `--agent` would. */

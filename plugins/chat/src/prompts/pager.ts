@@ -9,6 +9,8 @@ export interface Paged {
   /** It may grow while it is on show. */
   readonly blocks: readonly Block[];
   title(): string;
+  /** Omitted: it opens at its end. */
+  readonly opensAtTop?: boolean;
   /** What follows the blocks, and still changes. */
   unfinished?(width: number, rows: number): string[];
   /** One without `run` closes the pager. */
@@ -20,7 +22,7 @@ export class Pager implements View {
   readonly isFullScreen = true;
   private laidOut = { width: 0, blocks: 0, lines: [] as string[] };
   private lines: string[] = [];
-  private top = Infinity;
+  private top: number;
   private page = 1;
   private search = { text: '', isTyping: false, row: -1 };
 
@@ -28,7 +30,9 @@ export class Pager implements View {
     private readonly paged: Paged,
     private readonly theme: Theme,
     private readonly done: (action?: string) => void,
-  ) {}
+  ) {
+    this.top = paged.opensAtTop ? 0 : Infinity;
+  }
 
   render(width: number, height: number): string[] {
     const { theme, paged } = this;
