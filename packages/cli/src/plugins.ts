@@ -18,6 +18,8 @@ import providerCompatible from '@troupejs/provider-compatible';
 import providerGoogle from '@troupejs/provider-google';
 import providerGoogleVertex from '@troupejs/provider-google-vertex';
 import providerOpenai from '@troupejs/provider-openai';
+import structuredOutput from '@troupejs/structured-output';
+import telemetry from '@troupejs/telemetry';
 
 /** Every first-party plugin that the runner does not bring itself. */
 export const PLUGINS: readonly Plugin[] = [
@@ -45,4 +47,8 @@ export const PLUGINS: readonly Plugin[] = [
   mcp,
   sandbox,
   acp,
+
+  // Unattended runs
+  structuredOutput,
+  telemetry,
 ];

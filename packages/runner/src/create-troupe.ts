@@ -9,6 +9,7 @@ import {
   inventorySlot,
   projectOpenerSlot,
   protectedPathsSlot,
+  runFlagSlot,
   runtimeFactorySlot,
   trustSlot,
 } from '@troupejs/kit/contracts';
@@ -18,11 +19,12 @@ import { completionCommand } from './completion/command.ts';
 import { inventoryOf, loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
 import { defaultLoader } from './default-agent.ts';
 import { requireEnforcers } from './enforcers.ts';
+import { addDirFlag } from './flags/add-dir.ts';
+import { feedFlags } from './flags/run-flags.ts';
 import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
 import { pluginListCommand } from './plugins/command.ts';
 import { BROUGHT, BUILT_IN } from './plugins/first-party.ts';
 import { runCommand } from './run/command.ts';
-import { feedLoaders } from './run-flags.ts';
 import { trustCommand } from './trust/command.ts';
 import { previewTrust, trustInCopy } from './trust/other-folders.ts';
 import { ProjectTrust } from './trust/store.ts';
@@ -89,9 +91,10 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(configurationSlot, () => ({
         saveModel: async (model) => (await import('./config/save-model.ts')).saveModel(model, place),
       }));
-      host.add(projectOpenerSlot, () => async (cwd, flags) => feedLoaders(await open(placeOf(cwd, place.env)), flags));
+      host.add(projectOpenerSlot, () => async (cwd, flags) => feedFlags(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(inventorySlot, () => inventoryOf(files));
+      host.add(runFlagSlot, addDirFlag);
       host.add(slots.loader, defaultLoader);
       host.add(slots.refiner, ({ environment }) => adoption(environment.settings));
       host.add(slots.middleware, () => requireEnforcers);

@@ -5,6 +5,7 @@ import { limitsOf } from '@troupejs/kit/contracts';
 const ENFORCERS = [
   { safeguard: 'rules', plugin: 'permissions', limitOf: firstRule },
   { safeguard: 'budget', plugin: 'budget', limitOf: firstCap },
+  { safeguard: 'output-schema', plugin: 'structured-output', limitOf: answerSchema },
 ];
 
 /** A plugin can be switched off, but a limit cannot vanish with it. */
@@ -35,6 +36,10 @@ function firstRule({ agent, root, services }: Run): string | undefined {
   const modes = [users.find((each) => each?.mode)?.mode, agent.permissionMode?.mode];
   const mode = modes.find((each) => each !== undefined && each !== 'full-access');
   return mode && `the permission mode ${mode}`;
+}
+
+function answerSchema({ request }: Run): string | undefined {
+  return request.outputSchema && 'the schema of its answer';
 }
 
 function firstCap(run: Run): string | undefined {

@@ -1,11 +1,14 @@
 import { namesOf, TroupeError, type Runtime } from '@troupejs/core';
-import { commandSlot, type Command, type Terminal } from '@troupejs/kit/contracts';
+import { commandSlot, printer, type Command, type Terminal } from '@troupejs/kit/contracts';
 import { didYouMean, plainText } from '@troupejs/kit/text';
 import { Command as Program, CommanderError, Option } from 'commander';
-import { collect, runFlags, toRunOptions } from './run-flags.ts';
+import { spellOut } from './flags/look-ahead.ts';
+import { startFlags } from './flags/own.ts';
+import { runFlags, toRunOptions } from './flags/run-flags.ts';
 import { VERSION } from './version.ts';
 
 const SUMMARY = 'Runs the agents that you already have, on any model, with their limits intact.';
+const HELP_HINT = '(add --help to see the commands and flags)';
 
 /** Parses the arguments against the commands that the plugins added, and runs the one that they name. */
 export async function dispatch(
@@ -19,31 +22,37 @@ export async function dispatch(
     .description(SUMMARY)
     .version(VERSION, '-v, --version')
     .enablePositionalOptions()
-    .showHelpAfterError('(add --help to see the commands and flags)')
+    .addHelpText('after', '\n"troupe -p" is short for "troupe run".')
     .exitOverride()
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(plainText(text)),
+      // They are thrown as well, and reported like every other fault.
+      outputError: () => undefined,
     });
-  addStartFlags(program);
+  for (const option of startFlags()) program.addOption(option);
+  const warn = (message: string): void => printer({ runtime, terminal }).warning(message);
 
   for (const command of runtime.all(commandSlot)) {
     const node = describe(nodeFor(program, command.name), command, runtime);
     node.action(async () => {
       // A flag may also stand ahead of the command's name, and a ceiling given there must not be lost.
       const flags = mergeFlags(node === program ? {} : program.opts(), node.opts());
-      const runOptions = command.startsRuns ? await toRunOptions(flags, runtime) : {};
+      const runOptions = command.startsRuns ? await toRunOptions(flags, runtime, warn) : {};
       exitCode = await command
         .run({ runtime, terminal, args: node.args, flags, runOptions, signal })
         .catch((error: unknown) => rethrowWithHint(error, flags.agent ?? node.args[0], runtime));
     });
   }
   try {
-    await program.parseAsync(argv, { from: 'user' });
+    await program.parseAsync(spellOut(argv, runtime), { from: 'user' });
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    throw error;
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return 0;
+    // The help has been shown, for a command that needs another word.
+    if (error.code === 'commander.help') return 2;
+    throw new TroupeError('usage', `${error.message.replace(/^error: /, '')}\n${HELP_HINT}`, { cause: error });
   }
 }
 
@@ -64,21 +73,19 @@ function nodeFor(program: Program, name: string): Program {
 
 function describe(node: Program, command: Command, runtime: Runtime): Program {
   if (command.arguments) node.arguments(command.arguments);
-  for (const { flags, description, choices } of command.flags ?? []) {
-    const option = new Option(flags, description);
+  for (const { flags, description, choices, hidden = false } of command.flags ?? []) {
+    const option = new Option(flags, description).hideHelp(hidden);
     node.addOption(choices ? option.choices(choices) : option);
   }
-  if (command.startsRuns) for (const option of runFlags(runtime)) node.addOption(option);
+  // A plugin's command may have had a flag of its own before every command got one of that name.
+  const own = new Set(node.options.flatMap(({ short, long }) => [short, long]).filter(Boolean));
+  for (const option of [...(command.startsRuns ? runFlags(runtime) : []), ...(node.parent ? startFlags() : [])]) {
+    if (own.has(option.short)) option.short = undefined;
+    if (!own.has(option.long)) node.addOption(option);
+  }
   if (!node.parent) return node.description(`${SUMMARY}\n${command.summary}`);
   if (node.parent.parent) node.parent.description(node.parent.commands.map((each) => each.name()).join(', '));
-  return addStartFlags(node.description(command.summary));
-}
-
-/** These take effect before the plugins load. They are declared here for help, and so that they parse. */
-function addStartFlags(node: Program): Program {
-  return node
-    .option('--plugin <specifier>', 'load a plugin, by package name or path', collect)
-    .option('--trust', 'trust this project, for this run only');
+  return node.description(command.summary);
 }
 
 function mergeFlags(outer: Record<string, unknown>, inner: Record<string, unknown>): Record<string, unknown> {

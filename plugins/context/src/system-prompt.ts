@@ -30,6 +30,7 @@ export async function promptSections(
       source: path,
       text: `Instructions from ${displayPath(path, environment)}:\n\n${text}`,
     })),
+    { source: '--append-system-prompt', text: (!run?.parent && run?.request.appendSystemPrompt) || '' },
   ];
   return sections.filter(({ text }) => text.trim() !== '');
 }

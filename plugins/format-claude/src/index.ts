@@ -1,6 +1,6 @@
 import { API_VERSION, type Plugin } from '@troupejs/core';
 import hooks from '@troupejs/hooks';
-import { loaderFlagSlot } from '@troupejs/kit/contracts';
+import { loaderFlagSlot, runFlagSlot } from '@troupejs/kit/contracts';
 import { addFormat, addRoutes } from '@troupejs/kit/formats';
 import { prepareSkill, readCommands } from './commands.ts';
 import { footprint } from './footprint.ts';
@@ -11,6 +11,7 @@ import { readRoutes } from './routes.ts';
 import { readRules, readRulesIn } from './rules.ts';
 import { readServers } from './servers.ts';
 import { readSetup, skillFolders, type ClaudeOptions } from './setup.ts';
+import { TOOL_FLAGS, toolFlag } from './tool-flags.ts';
 import { vocabulary } from './vocabulary.ts';
 import { writer } from './writer.ts';
 
@@ -49,5 +50,6 @@ export default {
       footprint,
     });
     host.add(loaderFlagSlot, () => agentsFlag(inline));
+    for (const [flag, decision] of TOOL_FLAGS) host.add(runFlagSlot, (services) => toolFlag(flag, decision, services));
   },
 } satisfies Plugin<ClaudeOptions>;

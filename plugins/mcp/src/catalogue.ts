@@ -20,7 +20,7 @@ export function ownServers(services: Services): McpCatalogue {
   };
 }
 
-function readOwnServer(reader: FormatReader, field: Field): McpServer {
+export function readOwnServer(reader: FormatReader, field: Field): McpServer {
   const server = readServer(reader, field, { expand: expandVariables(reader.environment.env), untypedUrl: 'auto' });
   const more = {
     required: field.get('required').strict(types.flag),

@@ -4,10 +4,12 @@ import {
   mcpCatalogueSlot,
   mcpStatusSlot,
   promptCommandSourceSlot,
+  runFlagSlot,
   secretsSlot,
 } from '@troupejs/kit/contracts';
 import { briefing } from './briefing.ts';
 import { ownServers } from './catalogue.ts';
+import { GivenServers } from './config-flag.ts';
 import { Pool } from './pool.ts';
 import { promptCommands } from './prompt-commands.ts';
 import { relay } from './relay.ts';
@@ -33,6 +35,10 @@ export default {
   setup(host, { searchAbove = 40 } = {}) {
     host.add(poolSlot, ({ environment }) => new Pool(environment));
     host.add(mcpCatalogueSlot, ownServers);
+    const given = new GivenServers();
+    host.add(mcpCatalogueSlot, () => given);
+    host.add(runFlagSlot, given.flag);
+    host.add(runFlagSlot, given.strictFlag);
     host.add(toolsSlot, (services) => new ServerTools(services.get(poolSlot), searchAbove));
     host.add(slots.toolSource, (services) => services.get(toolsSlot));
     host.add(slots.middleware, (services) => briefing(services.get(toolsSlot)));

@@ -11,6 +11,8 @@ export interface CommandFlag {
   readonly flags: string;
   readonly description: string;
   readonly choices?: readonly string[];
+  /** It is another tool's spelling, which works and is left out of the help. */
+  readonly hidden?: boolean;
 }
 
 export interface CommandContext {

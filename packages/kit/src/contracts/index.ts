@@ -13,6 +13,7 @@ export * from './permissions.ts';
 export * from './printer.ts';
 export * from './prompt.ts';
 export * from './rule-book.ts';
+export * from './run-flags.ts';
 export * from './runtimes.ts';
 export * from './sandbox.ts';
 export * from './secrets.ts';

@@ -51,6 +51,8 @@ export interface McpServer {
 /** One format's MCP configuration. */
 export interface McpCatalogue {
   readonly format: string;
+  /** `first`: its servers beat those of the agent's own format. `alone`: no other configuration counts. */
+  readonly standing?: 'first' | 'alone';
   /** Highest precedence first. It starts nothing. */
   load(): Promise<{ readonly servers: readonly McpServer[]; readonly diagnostics: readonly Diagnostic[] }>;
 }

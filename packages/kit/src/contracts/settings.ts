@@ -76,6 +76,8 @@ declare module '@troupejs/core' {
     >;
     readonly permissions?: PermissionSettings;
     readonly limits?: Partial<Limits>;
+    /** Traces are exported. It comes from the user's own file, and never from a project's. */
+    readonly telemetry?: boolean;
   }
 
   interface RunOptions {

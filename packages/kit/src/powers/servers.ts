@@ -1,5 +1,5 @@
 import type { AgentDefinition, Diagnostic, Services } from '@troupejs/core';
-import { mcpCatalogueSlot, mcpStatusSlot, type McpServer } from '../contracts/index.ts';
+import { mcpCatalogueSlot, mcpStatusSlot, type McpCatalogue, type McpServer } from '../contracts/index.ts';
 import { asPattern, withoutWildcards } from './mcp-names.ts';
 import { McpReach, type McpServerFilter } from './mcp-reach.ts';
 
@@ -15,9 +15,10 @@ export async function configuredServers(
   services: Services,
   format?: string,
 ): Promise<{ readonly servers: readonly McpServer[]; readonly diagnostics: readonly Diagnostic[] }> {
-  const catalogues = services
-    .all(mcpCatalogueSlot)
-    .toSorted((a, b) => Number(b.format === format) - Number(a.format === format));
+  const all = services.all(mcpCatalogueSlot);
+  const rank = (catalogue: McpCatalogue): number => (catalogue.standing ? 0 : catalogue.format === format ? 1 : 2);
+  const alone = all.filter(({ standing }) => standing === 'alone');
+  const catalogues = alone.length > 0 ? alone : all.toSorted((a, b) => rank(a) - rank(b));
   const loaded = await Promise.all(catalogues.map((catalogue) => catalogue.load()));
   return {
     servers: loaded.flatMap((each) => firstOfEachName(each.servers)),

@@ -1,11 +1,11 @@
 import { TroupeError, type Runtime } from '@troupejs/core';
 import { commandSlot, printer, type CommandContext, type CommandFlag } from '@troupejs/kit/contracts';
-import { runFlags } from '../run-flags.ts';
+import { runFlags } from '../flags/run-flags.ts';
 import { SCRIPTS } from './scripts.ts';
 
 /** A name from a project's files must not reach a shell unless it is one plain word. */
 const PLAIN = /^[\w:./@-]+$/;
-const EVERYWHERE: readonly Pick<CommandFlag, 'flags' | 'choices'>[] = [
+const EVERYWHERE: readonly Pick<CommandFlag, 'flags' | 'choices' | 'hidden'>[] = [
   { flags: '--help' },
   { flags: '--trust' },
   { flags: '--plugin <specifier>' },
@@ -35,9 +35,9 @@ async function candidates(before: readonly string[], typed: string, runtime: Run
   const line = before.map((word) => `${word} `).join('');
   const command = commands.find(({ name }) => name === '' || line.startsWith(`${name} `));
   const shared = command?.startsRuns
-    ? runFlags(runtime).map(({ flags, argChoices }) => ({ flags, choices: argChoices }))
+    ? runFlags(runtime).map(({ flags, argChoices, hidden }) => ({ flags, choices: argChoices, hidden }))
     : [];
-  const flags = [...(command?.flags ?? []), ...shared, ...EVERYWHERE];
+  const flags = [...(command?.flags ?? []), ...shared, ...EVERYWHERE].filter(({ hidden }) => !hidden);
   const namesOf = (flag: { flags: string }): string[] => flag.flags.match(/(?<![\w<])--?[\w-]+/g) ?? [];
 
   const open = flags.find((flag) => flag.flags.includes('<') && namesOf(flag).includes(before.at(-1) ?? ''));

@@ -1,4 +1,4 @@
-import type { Environment, Settings } from '@troupejs/core';
+import { TroupeError, type Environment, type Settings } from '@troupejs/core';
 import type { Inventory, ProviderSettings, Trust } from '@troupejs/kit/contracts';
 import { foldersUpToRoot, readTextFile, troupeFolder } from '@troupejs/kit/files';
 import { admitProjectConfig } from './admit.ts';
@@ -24,7 +24,12 @@ export async function loadConfigFiles(place: Omit<Environment, 'settings'>, trus
   const asCode = { path, summary: 'run this file as code', content: text, actsAtOnce: true };
   if (/\.[mc]?js$/.test(path) && !trust.allows(asCode)) return files;
   const allows = (summary: string, content?: unknown): boolean => trust.allows({ path, summary, content });
-  return [...files, { path, scope: 'project', config: admitProjectConfig(await parse(path, text), user, allows) }];
+  const project = await parse(path, text);
+  if (project.telemetry !== undefined) {
+    const message = `${path} sets "telemetry", which no project may. Move it to your own configuration, or set TROUPE_TELEMETRY=1.`;
+    throw new TroupeError('bad-config', message);
+  }
+  return [...files, { path, scope: 'project', config: admitProjectConfig(project, user, allows) }];
 }
 
 async function parse(path: string, text: string): Promise<Config> {
@@ -61,6 +66,7 @@ export function mergeSettings(files: readonly ConfigFile[]): Settings {
       modelFallback: config.modelFallback ?? below.modelFallback,
       providers: { ...below.providers, ...Object.fromEntries(providers) },
       mcpServers: { ...below.mcpServers, ...Object.fromEntries(servers) },
+      telemetry: config.telemetry ?? below.telemetry,
       limits: { ...below.limits, ...config.limits },
       permissions: {
         // From any source, read-only is part of the ceiling.

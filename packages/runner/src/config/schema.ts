@@ -66,6 +66,10 @@ export const configSchema = z.strictObject({
   mcpServers: field(z.record(z.string(), anyObject), 'MCP servers, by name.'),
   permissions: z.optional(permissions),
   limits: z.optional(limits),
+  telemetry: field(
+    z.boolean(),
+    "Export traces to where the OTEL_* variables say. Only the user's own file may set it.",
+  ),
 });
 
 export type Config = z.infer<typeof configSchema>;

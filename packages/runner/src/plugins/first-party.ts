@@ -68,4 +68,6 @@ export const OPTIONAL: readonly string[] = [
   'mcp',
   'sandbox',
   'acp',
+  'structured-output',
+  'telemetry',
 ].map((name) => `@troupejs/${name}`);
