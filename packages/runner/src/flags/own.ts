@@ -50,6 +50,8 @@ export function ownFlags(): Option[] {
     new Option('--sandbox', "confine commands with the operating system's help"),
     new Option('-r, --resume <id>', 'go on with a saved conversation').conflicts('continue'),
     new Option('-c, --continue', 'go on with the latest conversation of this folder'),
+    new Option('--fork', 'with --resume or -c: go on in a copy, and leave the original as it is'),
+    new Option('--session-id <id>', 'the id of the new conversation'),
     new Option('--max-turns <count>', 'model turns, for the whole tree').argParser(
       positive(/^(\d+)$/, 'a whole number above 0'),
     ),
@@ -59,6 +61,7 @@ export function ownFlags(): Option[] {
     ),
     // Claude Code's spellings.
     new Option('--max-budget-usd <usd>').argParser(dollars).conflicts('maxCost').hideHelp(),
+    new Option('--fork-session').implies({ fork: true }).hideHelp(),
     new Option('--dangerously-skip-permissions').conflicts('permissionMode').hideHelp(),
   ];
 }

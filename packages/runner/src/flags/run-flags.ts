@@ -22,6 +22,8 @@ interface OwnFlags {
   readonly sandbox?: boolean;
   readonly resume?: string;
   readonly continue?: boolean;
+  readonly fork?: boolean;
+  readonly sessionId?: string;
   readonly maxTurns?: number;
   readonly maxCost?: number;
   readonly maxBudgetUsd?: number;
@@ -83,6 +85,8 @@ export async function toRunOptions(given: Given, runtime: Runtime, warn: Warn): 
     effort: flags.effort,
     appendSystemPrompt: appendedPrompt(flags, runtime.environment),
     resume: flags.continue || flags.resume === 'last' ? true : flags.resume,
+    fork: flags.fork,
+    sessionId: flags.sessionId,
     permissions: permissionsOf(flags),
     limits: withoutBlanks({
       maxTurns: flags.maxTurns,
