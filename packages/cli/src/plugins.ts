@@ -11,6 +11,7 @@ import formatGemini from '@troupejs/format-gemini';
 import formatKiro from '@troupejs/format-kiro';
 import formatOpencode from '@troupejs/format-opencode';
 import mcp from '@troupejs/mcp';
+import mcpServe from '@troupejs/mcp-serve';
 import providerAmazonBedrock from '@troupejs/provider-amazon-bedrock';
 import providerAnthropic from '@troupejs/provider-anthropic';
 import providerAzure from '@troupejs/provider-azure';
@@ -51,4 +52,5 @@ export const PLUGINS: readonly Plugin[] = [
   // Unattended runs
   structuredOutput,
   telemetry,
+  mcpServe,
 ];

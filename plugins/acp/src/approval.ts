@@ -1,6 +1,6 @@
 import type { PermissionOption } from '@agentclientprotocol/sdk';
-import type { Effect, Provision } from '@troupejs/core';
-import { userSlot, type ApprovalAnswer, type ApprovalRequest, type User } from '@troupejs/kit/contracts';
+import type { Provision } from '@troupejs/core';
+import { describeApproval, userSlot, type ApprovalAnswer, type ApprovalRequest, type User } from '@troupejs/kit/contracts';
 import { revealed } from '@troupejs/kit/text';
 import type { Editor } from './editor.ts';
 import { askInForm, askWithButtons } from './questions.ts';
@@ -18,13 +18,12 @@ export function provideUser(editor: Editor, hasForms: boolean): Provision {
 }
 
 async function approve(request: ApprovalRequest, editor: Editor): Promise<ApprovalAnswer> {
-  const { call, run, chain, reason, changes, always, offer } = request;
-  // A title is cut short, so all that is being approved is spelled out beneath it.
-  const question = [`${chain.join(' > ')}: ${reason}`, ...call.effects.flatMap((each) => subjectOf(each, call.input))];
+  const { call, run, changes, always, offer } = request;
   const toolCall = {
     ...announced(toolCallIdOf(run, call), call, run.parent && run.agent.name),
     ...classified(call.tool.name, call.effects),
-    content: [verbatim(revealed(question.join('\n'))), ...changes.map(diff)],
+    // A title is cut short, so all that is being approved is spelled out beneath it.
+    content: [verbatim(describeApproval(request)), ...changes.map(diff)],
   };
   const options: PermissionOption[] = [
     { optionId: 'once', kind: 'allow_once', name: 'Allow' },
@@ -38,18 +37,4 @@ async function approve(request: ApprovalRequest, editor: Editor): Promise<Approv
   const chosen = await editor.ask(toolCall, options, run.signal);
   if (offer && (chosen === 'conversation' || chosen === 'project')) return { type: 'rules', scope: chosen };
   return chosen === 'once' || (chosen === 'always' && always) ? { type: chosen } : { type: 'refuse' };
-}
-
-function subjectOf(effect: Effect, input: unknown): string {
-  switch (effect.type) {
-    case 'execute':
-      return `$ ${effect.command}`;
-    case 'network':
-      return effect.target;
-    case 'read':
-    case 'write':
-      return `${effect.type} ${effect.realPath ?? effect.path}`;
-    default:
-      return JSON.stringify(input, null, 2);
-  }
 }

@@ -1,4 +1,5 @@
-import { defineSlot, type CheckedCall, type FileChange, type Message, type Run } from '@troupejs/core';
+import { defineSlot, type CheckedCall, type Effect, type FileChange, type Message, type Run } from '@troupejs/core';
+import { revealed } from '../text/index.ts';
 import type { RuleScope } from './rule-book.ts';
 import type { Question } from './standard-tools.ts';
 
@@ -13,6 +14,26 @@ export interface ApprovalRequest {
   readonly always?: string;
   /** Allow rules that would cover this call and its like. Absent when there are no sensible ones. */
   readonly offer?: { readonly label: string; readonly rules: readonly string[] };
+}
+
+/** Who asks, why, and all that the call would touch, with nothing cut short or hidden. */
+export function describeApproval({ call, chain, reason }: ApprovalRequest): string {
+  const subjects = call.effects.map((effect) => subjectOf(effect, call.input));
+  return revealed([`${chain.join(' > ')}: ${reason}`, ...subjects].join('\n'));
+}
+
+function subjectOf(effect: Effect, input: unknown): string {
+  switch (effect.type) {
+    case 'execute':
+      return `$ ${effect.command}`;
+    case 'network':
+      return effect.target;
+    case 'read':
+    case 'write':
+      return `${effect.type} ${effect.realPath ?? effect.path}`;
+    default:
+      return JSON.stringify(input, null, 2);
+  }
 }
 
 export type ApprovalAnswer =

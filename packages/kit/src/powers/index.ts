@@ -2,7 +2,7 @@ export { bind, describeHook, isGuard } from './bind.ts';
 export { requireUnblocked } from './blocked.ts';
 export { asChildOf, copyOf, type Parent } from './child.ts';
 export { withDefaults } from './defaults.ts';
-export { callableBy, delegatesOf } from './delegates.ts';
+export { callableBy, delegatesOf, isCallable } from './delegates.ts';
 export { mcpToolsBeyond, type McpGain } from './mcp-gains.ts';
 export { mcpNameOf, plainMcpName, spellMcpName } from './mcp-names.ts';
 export { isIncluded, McpReach, type McpName, type McpServerFilter } from './mcp-reach.ts';

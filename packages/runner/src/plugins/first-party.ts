@@ -70,4 +70,5 @@ export const OPTIONAL: readonly string[] = [
   'acp',
   'structured-output',
   'telemetry',
+  'mcp-serve',
 ].map((name) => `@troupejs/${name}`);
