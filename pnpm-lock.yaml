@@ -477,6 +477,9 @@ importers:
       '@troupejs/provider-script':
         specifier: workspace:^
         version: link:../../plugins/provider-script
+      '@troupejs/scenarios':
+        specifier: workspace:^
+        version: link:../../plugins/scenarios
       '@troupejs/sessions':
         specifier: workspace:^
         version: link:../../plugins/sessions
@@ -558,9 +561,6 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
@@ -992,6 +992,22 @@ importers:
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/scenarios:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*

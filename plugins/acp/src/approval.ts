@@ -1,6 +1,12 @@
 import type { PermissionOption } from '@agentclientprotocol/sdk';
 import type { Provision } from '@troupejs/core';
-import { describeApproval, userSlot, type ApprovalAnswer, type ApprovalRequest, type User } from '@troupejs/kit/contracts';
+import {
+  describeApproval,
+  userSlot,
+  type ApprovalAnswer,
+  type ApprovalRequest,
+  type User,
+} from '@troupejs/kit/contracts';
 import { revealed } from '@troupejs/kit/text';
 import type { Editor } from './editor.ts';
 import { askInForm, askWithButtons } from './questions.ts';

@@ -68,18 +68,6 @@ const COMMANDS: readonly Command[] = [
     ],
     run: async (context) => (await import('./diff/command.ts')).diff(context),
   },
-  {
-    name: 'agent test',
-    summary: 'Run the scenarios that are kept beside the agents, with no key',
-    arguments: '[scenario...]',
-    flags: [
-      json,
-      { flags: '-o, --output <format>', description: 'what goes to stdout', choices: ['text', 'json', 'junit'] },
-      { flags: '--live', description: 'use the real model in place of the scripted replies' },
-      { flags: '-m, --model <model>', description: 'the model for --live' },
-    ],
-    run: async (context) => (await import('./scenario/command.ts')).test(context),
-  },
 ];
 
 const CHAT_COMMANDS: readonly ChatCommand[] = [

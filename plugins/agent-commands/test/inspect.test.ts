@@ -30,7 +30,7 @@ describe('agent list', () => {
     expect(diagnostics).toMatchObject([{ severity: 'error', path: '.claude/agents/broken.md', line: 4 }]);
   });
 
-  test('starts with the default agent, and puts a format\'s built-ins last', async () => {
+  test("starts with the default agent, and puts a format's built-ins last", async () => {
     const { stdout } = await command(createWorkspace(files), ['agent', 'list']);
     expect(stdout).toMatch(/^default \(all\)\n {2}\{"enabled":true,"tools":\[.*\n\n# \w+\n/);
     expect(stdout).toContain('fixer (all)\n  {"enabled":true,"tools":["Read","Edit"]}\n');

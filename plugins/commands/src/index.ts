@@ -7,7 +7,7 @@ const chosen = perRun((): { invocation?: Invocation } => ({}));
 
 /** Only a person starts a command. What a model writes to a subagent is always a prompt. */
 function mayBeCommand({ parent, request }: Run): boolean {
-  return !parent && !request.compact && /^\s*\/\S/.test(textOf({ content: request.prompt }));
+  return !parent && !request.isFromModel && !request.compact && /^\s*\/\S/.test(textOf({ content: request.prompt }));
 }
 
 /** Settles who answers a command, so that the layers further in see that agent. */

@@ -34,6 +34,7 @@ export async function answerCall(task: Task, line: Line, context: CommandContext
       ...runOptions,
       agent: runnable(task.agent),
       prompt: task.prompt,
+      isFromModel: true,
       signal: line.signal,
       onEvent(event, run) {
         if (event.type === 'notice' && event.severity === 'warning') print.warning(event.message);

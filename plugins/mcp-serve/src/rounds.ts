@@ -57,7 +57,11 @@ export class Rounds {
     throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'That call is no longer waiting. Make it again.');
   }
 
-  private hold({ form, settle }: OpenForm, round: (request: Request) => Reply, cancel: () => void): InputRequiredResult {
+  private hold(
+    { form, settle }: OpenForm,
+    round: (request: Request) => Reply,
+    cancel: () => void,
+  ): InputRequiredResult {
     const requestState = randomUUID();
     const expiry = setTimeout(() => this.waiting.delete(requestState) && cancel(), PATIENCE_MS).unref();
     this.waiting.set(requestState, (request) => {

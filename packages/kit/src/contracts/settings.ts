@@ -95,5 +95,7 @@ declare module '@troupejs/core' {
   interface RunRequest {
     /** Summarises the conversation instead of answering. The prompt, which may be empty, says what to keep. */
     readonly compact?: boolean;
+    /** A model wrote the prompt, and not a person, so nothing in it is taken as a command. */
+    readonly isFromModel?: boolean;
   }
 }

@@ -6,4 +6,5 @@ export * from './paths.ts';
 export * from './private-file.ts';
 export * from './programs.ts';
 export * from './read.ts';
+export * from './scratch.ts';
 export * from './write.ts';

@@ -9,6 +9,7 @@ import { models } from '@troupejs/kit/models';
 import masking from '@troupejs/masking';
 import permissions from '@troupejs/permissions';
 import providerScript from '@troupejs/provider-script';
+import scenarios from '@troupejs/scenarios';
 import sessions from '@troupejs/sessions';
 import subagents from '@troupejs/subagents';
 import skills from '@troupejs/skills';
@@ -41,7 +42,7 @@ export const BUILT_IN: readonly Plugin[] = [
 ];
 
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
-export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, slips];
+export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, scenarios, slips];
 
 /** These give way to a user's own plugin of the same name, which people wrote before Troupe had one. */
 export const YIELDING: readonly string[] = ['provider-amazon-bedrock', 'provider-google-vertex', 'provider-azure'];

@@ -1,7 +1,7 @@
 import type { Runtime } from '@troupejs/core';
 import { printer, runtimeFactorySlot, type CommandContext } from '@troupejs/kit/contracts';
+import { withScratch } from '@troupejs/kit/files';
 import { inlineCode, oneLine, painter, revealed } from '@troupejs/kit/text';
-import { withScratch } from '../scratch.ts';
 import { differencesBetween, type Difference } from './differences.ts';
 import { checkOut } from './revision.ts';
 import { changedTexts, describeText } from './texts.ts';

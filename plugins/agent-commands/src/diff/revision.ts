@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { join, relative, sep } from 'node:path';
 import { TroupeError, type Runtime } from '@troupejs/core';
+import type { Scratch } from '@troupejs/kit/files';
 import { gitIn } from '@troupejs/kit/git';
-import type { Scratch } from '../scratch.ts';
 
 /** Writes the files of a revision into the scratch project. Unlike `git archive`, it leaves none out at the revision's own request. */
 export async function checkOut(revision: string, runtime: Runtime, { root, project }: Scratch): Promise<void> {

@@ -2,7 +2,7 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { TroupeError, type AgentDefinition, type PluginUse, type Runtime } from '@troupejs/core';
 import { runtimeFactorySlot, type AgentDraft, type AgentWriter } from '@troupejs/kit/contracts';
-import { withScratch } from '../scratch.ts';
+import { withScratch } from '@troupejs/kit/files';
 
 export interface Written {
   readonly files: Awaited<ReturnType<AgentWriter['files']>>;

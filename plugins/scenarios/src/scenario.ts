@@ -25,6 +25,7 @@ const expectations = z.strictObject({
   calls: byAgent(calls),
   refused: byAgent(z.array(z.string())),
   delegated: texts,
+  command: z.optional(z.string().check(z.regex(/\S/, 'Give a command'))),
   files: z.optional(
     z.record(
       z.string(),
@@ -42,7 +43,7 @@ const schema = z.strictObject({
   version: z.optional(z.literal(1)),
   name: z.optional(z.string()),
   agent: z.optional(z.string()),
-  prompt: oneOrMore,
+  prompt: oneOrMore.check(z.minLength(1, 'Give a prompt')),
   files: z.optional(z.record(z.string(), z.string())),
   permissions: z.optional(z.strictObject({ mode: z.optional(z.enum(PERMISSION_MODES)), allow: texts, deny: texts })),
   // The script provider judges these.
@@ -51,13 +52,13 @@ const schema = z.strictObject({
 });
 
 export type Expectations = z.infer<typeof expectations>;
-export type Scenario = z.infer<typeof schema> & { readonly name: string };
+export type Scenario = z.infer<typeof schema> & { readonly name: string; readonly path: string };
 
 export function readScenario(path: string): Scenario {
   try {
     const parsed = schema.safeParse(parseYaml(readTextFile(path) ?? '', 1).value, { error: en().localeError });
     if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
-    return { name: basename(path).replace(SUFFIX, ''), ...parsed.data };
+    return { name: basename(path).replace(SUFFIX, ''), ...parsed.data, path };
   } catch (cause) {
     throw new TroupeError('bad-scenario', `Cannot read the scenario. ${messageOf(cause)}`, { cause });
   }
@@ -83,7 +84,7 @@ export async function findScenarios(named: readonly string[], { agents, environm
   const usual = [...new Set([...agentFolders, join(projectRoot, '.troupe')])].filter((folder) =>
     statSync(folder, { throwIfNoEntry: false })?.isDirectory(),
   );
-  const paths = named.length > 0 ? given : usual.flatMap(inFolder).sort();
+  const paths = named.length > 0 ? [...new Set(given)] : usual.flatMap(inFolder).sort();
   if (paths.length > 0) return paths;
   throw new TroupeError(
     'usage',

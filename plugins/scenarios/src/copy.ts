@@ -7,16 +7,24 @@ import { gitIn } from '@troupejs/kit/git';
 
 const MOST_FILES = 20_000;
 
+/** The files that each run starts from. */
+export interface Project {
+  readonly root: string;
+  readonly files: readonly string[];
+  /** The working folder, from the root. */
+  readonly cwd: string;
+}
+
 /** What a fresh clone with the present changes would hold: all that git does not ignore. */
-export async function projectFiles(runtime: Runtime): Promise<string[]> {
-  const { projectRoot } = runtime.environment;
+export async function listProject(runtime: Runtime): Promise<Project> {
+  const { projectRoot, cwd } = runtime.environment;
   const files: string[] = [];
   if (existsSync(join(projectRoot, '.git'))) {
     const git = await gitIn(projectRoot, runtime);
     for (const path of (await git('ls-files', '-z', '--cached', '--others', '--exclude-standard')).split('\0'))
       if (path) files.push(path);
   } else collect(projectRoot, '', files);
-  if (files.length <= MOST_FILES) return files;
+  if (files.length <= MOST_FILES) return { root: projectRoot, files, cwd: relative(projectRoot, cwd) };
   throw new TroupeError(
     'too-large',
     `Each scenario runs in a copy of ${projectRoot}, which has over ${MOST_FILES} files. Keep the agents and their scenarios in a smaller repository.`,
@@ -33,14 +41,13 @@ function collect(root: string, folder: string, files: string[]): void {
 
 /** Copies the project's files, then writes the scenario's own over them. */
 export async function copyProject(
-  { environment }: Runtime,
-  files: readonly string[],
+  { root, files, cwd }: Project,
   copy: string,
-  added: Readonly<Record<string, string>>,
+  added: Readonly<Record<string, string>> = {},
 ): Promise<void> {
-  await mkdir(join(copy, relative(environment.projectRoot, environment.cwd)), { recursive: true });
+  await mkdir(join(copy, cwd), { recursive: true });
   for (const file of files) {
-    await cp(join(environment.projectRoot, file), join(copy, file), { recursive: true, verbatimSymlinks: true }).catch(
+    await cp(join(root, file), join(copy, file), { recursive: true, verbatimSymlinks: true }).catch(
       (error: unknown) => {
         // git still lists a file that has been deleted.
         if (!isMissing(error)) throw error;
