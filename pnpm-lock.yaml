@@ -377,6 +377,9 @@ importers:
       '@troupejs/telemetry':
         specifier: workspace:^
         version: link:../../plugins/telemetry
+      '@troupejs/tighten':
+        specifier: workspace:^
+        version: link:../../plugins/tighten
       rollup-plugin-license:
         specifier: ^3.6.0
         version: 3.7.2(picomatch@4.0.7)(rollup@4.71.1)
@@ -1095,6 +1098,28 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+
+  plugins/tighten:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
+      jsonc-parser:
+        specifier: ^3.3.1
+        version: 3.3.1
+      smol-toml:
+        specifier: ^1.9.1
+        version: 1.9.1
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*

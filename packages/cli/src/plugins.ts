@@ -21,6 +21,7 @@ import providerGoogleVertex from '@troupejs/provider-google-vertex';
 import providerOpenai from '@troupejs/provider-openai';
 import structuredOutput from '@troupejs/structured-output';
 import telemetry from '@troupejs/telemetry';
+import tighten from '@troupejs/tighten';
 
 /** Every first-party plugin that the runner does not bring itself. */
 export const PLUGINS: readonly Plugin[] = [
@@ -48,9 +49,10 @@ export const PLUGINS: readonly Plugin[] = [
   mcp,
   sandbox,
   acp,
+  mcpServe,
 
   // Unattended runs
   structuredOutput,
   telemetry,
-  mcpServe,
+  tighten,
 ];

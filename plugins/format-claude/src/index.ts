@@ -33,6 +33,7 @@ export default {
     addFormat(host, {
       name: 'claude',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       async agents(reader) {
         const setup = await readSetup(reader, options);

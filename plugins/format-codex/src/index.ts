@@ -16,6 +16,7 @@ export default {
     addFormat(host, {
       name: 'codex',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       async agents(reader) {
         publishRoutes(readRoutes(await readHomes(reader), reader));

@@ -18,6 +18,7 @@ export default {
     addFormat(host, {
       name: 'copilot',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       agents: loadAgents,
       servers: readServers,

@@ -20,6 +20,11 @@ const ALIASES = {
 export const SETS =
   /^(read|search|edit|execute|web|agent|todo|vscode|browser|runCommands|runTasks|runNotebooks|new)\//i;
 
+/** `search/codebase` is `codebase`, and `search/*` is `search`. */
+export function withoutSet(entry: string): string {
+  return SETS.test(entry) ? entry.replace(/\/\*$/, '').replace(SETS, '') : entry;
+}
+
 // prettier-ignore
 const WITHOUT_COUNTERPART = [
   'NotebookRead', 'NotebookEdit', 'editNotebook', 'runNotebooks', 'runNotebookCell', 'createJupyterNotebook',

@@ -1,7 +1,7 @@
 import type { AgentDefinition, ToolRule } from '@troupejs/core';
 import type { PermissionLayer } from '@troupejs/kit/contracts';
 import { grant, meansAll, type Field, type ServerNames, type ToolNames } from '@troupejs/kit/formats';
-import { SETS } from './tool-table.ts';
+import { SETS, withoutSet } from './tool-table.ts';
 
 export interface Access extends Pick<AgentDefinition, 'tools' | 'mcp'> {
   readonly layer: PermissionLayer;
@@ -30,7 +30,7 @@ export async function readAccess(
   const mcp: ToolRule[] = [];
   const unknown: string[] = [];
   for (const entry of entries) {
-    const local = names.find(SETS.test(entry) ? entry.replace(/\/\*$/, '').replace(SETS, '') : entry);
+    const local = names.find(withoutSet(entry));
     for (const tool of local?.tools ?? []) tools.add(tool);
     if (local) continue;
     const [, server = entry, tool] = /^(.+)\/([^/]+)$/.exec(entry) ?? [];

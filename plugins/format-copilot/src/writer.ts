@@ -6,7 +6,7 @@ import { foldersOf } from './setup.ts';
  * What to write, and the tools that an agent must have for it. A shared alias comes first, and is written only when
  * the agent has all of it. The rest are VS Code's names for single tools, which GitHub ignores.
  */
-const SPELLINGS: Readonly<Record<string, readonly string[]>> = {
+export const SPELLINGS: Readonly<Record<string, readonly string[]>> = {
   read: ['readFile'],
   search: ['textSearch', 'fileSearch'],
   edit: ['createFile', 'editFiles'],

@@ -15,6 +15,7 @@ export default {
     addFormat(host, {
       name: 'cursor',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       agents: loadAgents,
       servers: readServers,

@@ -17,6 +17,7 @@ export default {
     addFormat(host, {
       name: 'firebender',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       agents: async (reader) => loadAgents(await readSetup(reader)),
       servers: async (reader) => readServers(await readSetup(reader)),

@@ -23,6 +23,7 @@ export default {
     addFormat(host, {
       name: 'fx',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       agents: async (reader) => loadAgents(await readSetup(reader, options)),
       servers: readServers,

@@ -17,6 +17,7 @@ export default {
     addFormat(host, {
       name: 'gemini',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       agents: loadAgents,
       servers: readServers,

@@ -15,6 +15,7 @@ export default {
     addFormat(host, {
       name: 'kiro',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       agents: loadAgents,
       servers: readServers,
       skills: skillFolders,

@@ -20,6 +20,7 @@ export default {
     addFormat(host, {
       name: 'opencode',
       vocabulary,
+      narrower: async () => (await import('./narrower.ts')).narrower,
       writer,
       async agents(reader) {
         const setup = await readSetup(reader, options);

@@ -4,8 +4,7 @@ import type { Readable, Writable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { ProtocolError, ProtocolErrorCode, Server, type McpRequestContext } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { TroupeError } from '@troupejs/core';
-import { printer, type CommandContext } from '@troupejs/kit/contracts';
+import { printer, refuseSessionFlags, type CommandContext } from '@troupejs/kit/contracts';
 import { didYouMean } from '@troupejs/kit/text';
 import { answerCall, type Line } from './call.ts';
 import { describeTool, offeredAgents } from './offer.ts';
@@ -18,9 +17,7 @@ const LARGEST_MESSAGE = 32 * 1024 * 1024;
 /** Answers one host on standard input and output, until it hangs up. */
 export async function serve(context: CommandContext): Promise<number> {
   const { terminal, signal, runOptions } = context;
-  if (runOptions.resume !== undefined) {
-    throw new TroupeError('usage', 'Each call is a new conversation. Leave out --resume and --continue.');
-  }
+  refuseSessionFlags(runOptions, 'call');
   const print = printer(context);
   if ((await offeredAgents(context)).size === 0) {
     print.warning('No agent of this folder can be called. Add one, or name a built-in one with --agent.');

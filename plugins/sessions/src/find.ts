@@ -82,7 +82,7 @@ export function noSessionYet(environment: Environment): TroupeError {
   return new TroupeError('no-session', `No conversation has been saved in ${environment.cwd} yet.${hint}`);
 }
 
-function everySession(environment: Environment, idStart: string): (Found & { readonly cwd?: string })[] {
+export function everySession(environment: Environment, idStart: string): (Found & { readonly cwd?: string })[] {
   const root = dirname(sessionFolder(environment));
   return (existsSync(root) ? readdirSync(root, { withFileTypes: true }) : [])
     .filter((entry) => entry.isDirectory())

@@ -53,6 +53,7 @@ export default {
       resume: async (options, provide) =>
         (await import('./resume.ts')).resume(services.get(runtimeSlot), options, provide),
       read: async (wanted) => (await import('./saved.ts')).readSaved(wanted, services.environment),
+      runsOf: async (agent) => (await import('./runs.ts')).runsOf(agent, services.environment),
       checkNewId: async (id) => (await import('./find.ts')).checkNewId(id, services.environment),
     }));
     for (const command of COMMANDS) host.add(commandSlot, () => command);

@@ -9,6 +9,7 @@ export * from './hooks.ts';
 export * from './jobs.ts';
 export * from './mcp.ts';
 export * from './models.ts';
+export * from './narrowing.ts';
 export * from './permissions.ts';
 export * from './printer.ts';
 export * from './prompt.ts';

@@ -1,5 +1,5 @@
 import { defineSlot, TroupeError } from '@troupejs/core';
-import type { Conversation, Message, Provision, Receipt, RunOptions, Runtime } from '@troupejs/core';
+import type { AgentIdentity, Conversation, Message, Provision, Receipt, RunOptions, Runtime } from '@troupejs/core';
 
 export interface SessionSummary {
   readonly id: string;
@@ -31,6 +31,8 @@ export interface SessionStore {
   read?(wanted: string | true): Promise<SavedSession>;
   /** Throws unless a new conversation can be saved under this id. */
   checkNewId?(id: string): Promise<void>;
+  /** Every run of an agent, at any depth, in which its model answered: in this project or, for a user's agent, in any. */
+  runsOf?(agent: AgentIdentity): Promise<{ readonly runs: readonly SavedRun[]; readonly warnings: readonly string[] }>;
 }
 
 export interface SavedSession extends EarlierSession {
@@ -97,3 +99,20 @@ export interface EarlierSession {
 
 /** Provided to a resumed conversation. */
 export const earlierSessionSlot = defineSlot<EarlierSession>('earlierSession');
+
+/** What one run did with its tools, which are named as its model named them. */
+export interface SavedRun {
+  readonly session: string;
+  readonly agent: string;
+  /** A name for each call that passed the checkpoint. */
+  readonly calls: readonly string[];
+  readonly refused: readonly string[];
+  readonly children: readonly SavedRun[];
+}
+
+/** For a command that opens a new conversation for each of many pieces of work. */
+export function refuseSessionFlags({ resume, fork, sessionId }: RunOptions, piece: string): void {
+  if (resume === undefined && !fork && sessionId === undefined) return;
+  const advice = 'Leave out --resume, --continue, --fork and --session-id.';
+  throw new TroupeError('usage', `Each ${piece} is a new conversation. ${advice}`);
+}

@@ -5,6 +5,7 @@ import type { Instruction, InstructionSource, Invocation } from '../contracts/fo
 import type { PromptCommand, Reading, SkillSource } from '../contracts/format-services.ts';
 import { hookDialectSlot, type HookDialect } from '../contracts/hooks.ts';
 import { mcpCatalogueSlot, type McpServer } from '../contracts/mcp.ts';
+import { narrowerSlot, type Narrower } from '../contracts/narrowing.ts';
 import type { PermissionLayer } from '../contracts/permissions.ts';
 import { inventorySlot, type SetUp } from '../contracts/set-up.ts';
 import { agentWriterSlot, type AgentWriter } from '../contracts/writer.ts';
@@ -45,6 +46,8 @@ export interface Format {
   readonly footprint?: Footprint;
   readonly commands?: (reader: FormatReader) => Promise<readonly PromptCommand[]>;
   readonly writer?: AgentWriter;
+  /** Loaded only by `agent tighten`. */
+  readonly narrower?: () => Promise<Narrower>;
 }
 
 /** Puts each part of a format in its slot. */
@@ -57,6 +60,8 @@ export function addFormat(host: Host, parts: Format): void {
   }));
   host.add(slots.middleware, () => refuseBlocked(format));
   if (writer) host.add(agentWriterSlot, () => writer);
+  const { narrower } = parts;
+  if (narrower) host.add(narrowerSlot, () => ({ format, load: narrower }));
   if (hooks) host.add(hookDialectSlot, () => ({ ...hooks, format }));
   if (parts.instructions || parts.rules || parts.rulesIn) {
     host.add(instructionSourceSlot, (services) => instructionSourceOf(parts, services));

@@ -38,14 +38,17 @@ export class ToolNames {
     return this.known.get(written.trim().toLowerCase());
   }
 
-  /** The entries of a list of tools. Known names may also be parted by spaces or semicolons. */
+  /** The entries of a list of tools. */
   listIn(field: Field): string[] | undefined {
-    return field.strict(types.names)?.flatMap((entry) => {
-      if (this.find(entry)) return entry;
-      const words = entry.match(/(?:[^\s;(]|\([^)]*\))+/g) ?? [];
-      const isKnown = (word: string): boolean => word.startsWith('mcp_') || !!this.find(word.replace(/\(.*/s, ''));
-      return words.every(isKnown) ? words : entry;
-    });
+    return field.strict(types.names)?.flatMap((entry) => this.partsOf(entry));
+  }
+
+  /** Known names may also be parted by spaces or semicolons. */
+  partsOf(entry: string): string[] {
+    if (this.find(entry)) return [entry];
+    const words = entry.match(/(?:[^\s;(]|\([^)]*\))+/g) ?? [];
+    const isKnown = (word: string): boolean => word.startsWith('mcp_') || !!this.find(word.replace(/\(.*/s, ''));
+    return words.every(isKnown) ? words : [entry];
   }
 
   /** A "did you mean" for a name that is not known, or nothing. */

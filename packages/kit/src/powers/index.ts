@@ -8,5 +8,5 @@ export { mcpNameOf, plainMcpName, spellMcpName } from './mcp-names.ts';
 export { isIncluded, McpReach, type McpName, type McpServerFilter } from './mcp-reach.ts';
 export { asItRuns, capabilitiesWith, modeOf, powersOf, type Powers } from './powers.ts';
 export { decidingRules, isAbout, isBlanket, namesAgent } from './rules.ts';
-export { configuredServers, serversOf, serversSeenBy, type ServerAccess } from './servers.ts';
+export { configuredServers, mcpReachOf, serversOf, serversSeenBy, type ServerAccess } from './servers.ts';
 export { vocabularyOf } from './vocabulary.ts';

@@ -48,7 +48,12 @@ export class McpReach {
     const { mcp, permissions = [] } = this.agent;
     if (alwaysDenies(permissions, { name: '' }, 'mcp')) return false;
     return [{ name: '*', server: '*' }, ...mcp.rules].some(({ name = '*', server = '*' }) =>
-      this.isGranted({ server: withoutWildcards(server), tool: ANY_NAME, spelled: withoutWildcards(name) }),
+      this.isGranted({
+        server: withoutWildcards(server),
+        tool: ANY_NAME,
+        // Even a tool that no rule names is spelled in the format's way, which a rule such as `*_*` takes in.
+        spelled: withoutWildcards(name === '*' ? mcpNameOf(this.agent, this.services, server, '*') : name),
+      }),
     );
   }
 

@@ -72,4 +72,5 @@ export const OPTIONAL: readonly string[] = [
   'structured-output',
   'telemetry',
   'mcp-serve',
+  'tighten',
 ].map((name) => `@troupejs/${name}`);

@@ -1,5 +1,5 @@
 import { TroupeError } from '@troupejs/core';
-import type { CommandContext } from '@troupejs/kit/contracts';
+import { refuseSessionFlags, type CommandContext } from '@troupejs/kit/contracts';
 import { MOST_RUNS } from './record.ts';
 
 export interface Choices {
@@ -13,9 +13,7 @@ export interface Choices {
 const MOST_PARALLEL = 64;
 
 export function readChoices({ flags, runOptions }: CommandContext): Choices {
-  if (runOptions.resume !== undefined) {
-    throw new TroupeError('usage', 'Each run is a new conversation. Leave out --resume and --continue.');
-  }
+  refuseSessionFlags(runOptions, 'run');
   const models = [(flags.model ?? []) as string | string[]].flat().map((model) => model.trim());
   if (models.includes('')) throw new TroupeError('usage', '--model is empty. Give a value, or leave it out.');
   const { runs = '5', parallel = '4', shard } = flags as Readonly<Record<string, string | undefined>>;

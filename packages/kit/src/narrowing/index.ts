@@ -1,0 +1,2 @@
+export { narrowList, type ListSpelling } from './list.ts';
+export { alsoNeeding, unneededNames } from './needs.ts';
