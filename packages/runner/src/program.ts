@@ -3,7 +3,7 @@ import { commandSlot, printer, type Command, type Terminal } from '@troupejs/kit
 import { didYouMean, plainText } from '@troupejs/kit/text';
 import { Command as Program, CommanderError, Option } from 'commander';
 import { spellOut } from './flags/look-ahead.ts';
-import { startFlags } from './flags/own.ts';
+import { collect, startFlags } from './flags/own.ts';
 import { runFlags, toRunOptions } from './flags/run-flags.ts';
 import { VERSION } from './version.ts';
 
@@ -38,7 +38,7 @@ export async function dispatch(
     node.action(async () => {
       // A flag may also stand ahead of the command's name, and a ceiling given there must not be lost.
       const flags = mergeFlags(node === program ? {} : program.opts(), node.opts());
-      const runOptions = command.startsRuns ? await toRunOptions(flags, runtime, warn) : {};
+      const runOptions = command.startsRuns ? await toRunOptions(sharedOf(flags, command), runtime, warn) : {};
       exitCode = await command
         .run({ runtime, terminal, args: node.args, flags, runOptions, signal })
         .catch((error: unknown) => rethrowWithHint(error, flags.agent ?? node.args[0], runtime));
@@ -73,8 +73,9 @@ function nodeFor(program: Program, name: string): Program {
 
 function describe(node: Program, command: Command, runtime: Runtime): Program {
   if (command.arguments) node.arguments(command.arguments);
-  for (const { flags, description, choices, hidden = false } of command.flags ?? []) {
+  for (const { flags, description, choices, repeatable, hidden = false } of command.flags ?? []) {
     const option = new Option(flags, description).hideHelp(hidden);
+    if (repeatable) option.argParser(collect);
     node.addOption(choices ? option.choices(choices) : option);
   }
   // A plugin's command may have had a flag of its own before every command got one of that name.
@@ -86,6 +87,11 @@ function describe(node: Program, command: Command, runtime: Runtime): Program {
   if (!node.parent) return node.description(`${SUMMARY}\n${command.summary}`);
   if (node.parent.parent) node.parent.description(node.parent.commands.map((each) => each.name()).join(', '));
   return node.description(command.summary);
+}
+
+function sharedOf(given: Record<string, unknown>, { flags = [] }: Command): Record<string, unknown> {
+  const own = flags.filter(({ repeatable }) => repeatable).map((flag) => new Option(flag.flags).attributeName());
+  return Object.fromEntries(Object.entries(given).filter(([name]) => !own.includes(name)));
 }
 
 function mergeFlags(outer: Record<string, unknown>, inner: Record<string, unknown>): Record<string, unknown> {

@@ -1,5 +1,11 @@
 import { API_VERSION, type Plugin } from '@troupejs/core';
-import { chatCommandSlot, commandSlot, powerComparisonSlot, type ChatCommand, type Command } from '@troupejs/kit/contracts';
+import {
+  chatCommandSlot,
+  commandSlot,
+  powerComparisonSlot,
+  type ChatCommand,
+  type Command,
+} from '@troupejs/kit/contracts';
 
 const json = { flags: '--json', description: 'print JSON' };
 
@@ -88,8 +94,9 @@ export default {
   apiVersion: API_VERSION,
   setup(host) {
     for (const command of COMMANDS) host.add(commandSlot, () => command);
-    host.add(powerComparisonSlot, () => async (before, after) =>
-      (await import('./diff/differences.ts')).differencesBetween(before, after),
+    host.add(
+      powerComparisonSlot,
+      () => async (before, after) => (await import('./diff/differences.ts')).differencesBetween(before, after),
     );
     for (const command of CHAT_COMMANDS) host.add(chatCommandSlot, () => command);
   },

@@ -13,7 +13,7 @@ export function briefing(tools: ServerTools): Middleware {
     name: 'mcp-briefing',
     order: phases.extend,
     async system(prompt, run) {
-      if (!run.parent) await attachResources(run);
+      if (!run.parent && !run.request.isFromModel) await attachResources(run);
       const sections = tools
         .connectionsOf(run)
         .filter(

@@ -40,7 +40,10 @@ export async function tighten(context: CommandContext): Promise<number> {
 
 function fileOf({ id, source }: AgentDefinition): string {
   if (source.path && ['project', 'user'].includes(source.scope)) return source.path;
-  throw new TroupeError('usage', `${id} is not a file of yours. Copy it with "troupe agent convert", and run the copy.`);
+  throw new TroupeError(
+    'usage',
+    `${id} is not a file of yours. Copy it with "troupe agent convert", and run the copy.`,
+  );
 }
 
 function narrowerOf({ id, source: { format } }: AgentDefinition, runtime: Runtime): Promise<Narrower> {

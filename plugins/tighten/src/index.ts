@@ -7,7 +7,7 @@ export default {
   setup(host) {
     host.add(commandSlot, () => ({
       name: 'agent tighten',
-      summary: "Propose the least that an agent needs, going by its saved runs",
+      summary: 'Propose the least that an agent needs, going by its saved runs',
       arguments: '<name>',
       flags: [
         { flags: '--json', description: 'print JSON' },

@@ -20,7 +20,8 @@ export async function mcpToolsCalled(
   return names.flatMap((name) => {
     const fitting = configured.filter((server) => name.startsWith(prefixOf(server)));
     // A server may also have come from a flag or an editor. Then the first separator is taken to end its name.
-    const guessed = name.startsWith(start) && name.includes(end, start.length) ? name.slice(start.length).split(end).slice(0, 1) : [];
+    const guessed =
+      name.startsWith(start) && name.includes(end, start.length) ? name.slice(start.length).split(end).slice(0, 1) : [];
     return (fitting.length > 0 ? fitting : guessed).map((server) => ({
       server,
       tool: DIGEST.test(name) ? undefined : name.slice(prefixOf(server).length),

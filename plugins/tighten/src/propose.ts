@@ -32,7 +32,10 @@ export async function propose(subject: Subject, mayWiden: boolean, runtime: Runt
   const data = syntax.read(before);
   const servers = (await serversOf(agent, runtime)).map(({ name }) => name);
   const valueAt = (...keys: readonly string[]): unknown =>
-    keys.reduce((value, key) => (Object.hasOwn(Object(value), key) ? Reflect.get(Object(value), key) : undefined), data);
+    keys.reduce(
+      (value, key) => (Object.hasOwn(Object(value), key) ? Reflect.get(Object(value), key) : undefined),
+      data,
+    );
   const ways = narrower.propose({ agent, needs, servers, services: runtime, valueAt });
   const tools = namesIn(agent, runtime);
   const unchanged: Proposal = { before, after: before, changes: [], tools };

@@ -13,6 +13,8 @@ export interface CommandFlag {
   readonly choices?: readonly string[];
   /** It is another tool's spelling, which works and is left out of the help. */
   readonly hidden?: boolean;
+  /** It may be given several times, and its value is a list. It then takes the place of a shared flag of that name. */
+  readonly repeatable?: boolean;
 }
 
 export interface CommandContext {

@@ -27,7 +27,8 @@ export interface ListSpelling {
 export function narrowList(written: unknown, request: NarrowingRequest, spelling: ListSpelling): string[] {
   const { agent, services, needs } = request;
   const names = new ToolNames(spelling.table, services);
-  const entries = written === undefined ? ['*'] : (types.names.read(written) ?? []).flatMap((entry) => names.partsOf(entry));
+  const entries =
+    written === undefined ? ['*'] : (types.names.read(written) ?? []).flatMap((entry) => names.partsOf(entry));
   const toolsIn = (entry: string): readonly string[] =>
     spelling.toolsIn?.(entry, names) ?? names.find(entry)?.tools ?? [];
   const isMcp = (entry: string): boolean => toolsIn(entry).length === 0 && spelling.mcp?.isEntry(entry) === true;

@@ -40,7 +40,8 @@ function stepTowards(wanted: readonly string[], { spot, start }: Item, text: str
   const held = spot.items.map((item) => String(item.spot.value).trim());
   const missing = wanted.find((entry) => !held.includes(entry.trim()));
   const last = spot.items.at(-1);
-  if (missing !== undefined) return addItem(text, spot, notation.write(missing, text.slice(last?.start, last?.end ?? 0)));
+  if (missing !== undefined)
+    return addItem(text, spot, notation.write(missing, text.slice(last?.start, last?.end ?? 0)));
   const surplus = held.findIndex((entry) => !wanted.some((each) => each.trim() === entry));
   if (surplus < 0) return text;
   const rest = removeItem(text, spot, surplus);

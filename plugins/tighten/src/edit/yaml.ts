@@ -36,7 +36,8 @@ function entryOf({ path: [key = '', ...path], value }: FieldChange, isFlow: bool
 function spotOf(node: ParsedNode, document: Document, text: string): Spot {
   const [start, valueEnd] = node.range;
   const value: unknown = node.toJS(document);
-  if (!isCollection(node)) return { start, end: start + text.slice(start, valueEnd).trimEnd().length, value, items: [] };
+  if (!isCollection(node))
+    return { start, end: start + text.slice(start, valueEnd).trimEnd().length, value, items: [] };
   const items = node.items.map((item) => itemOf(item, document, text));
   const end = node.flow ? valueEnd : (items.at(-1)?.end ?? start);
   return { start, end, value, style: node.flow ? 'flow' : 'block', items };
@@ -52,7 +53,12 @@ function itemOf(node: ParsedNode | Pair<ParsedNode, ParsedNode | null>, document
 function asOneText(text: string): Spot {
   const [, lead = '', key = '', gap = ''] = /^(\W*)([\w-]+)(\W*?[:=][ \t]*)/.exec(text) ?? [];
   const start = lead.length + key.length + gap.length;
-  const end = start + text.slice(start).trimEnd().replace(/[ \t]+#[^\r\n]*$/, '').length;
+  const end =
+    start +
+    text
+      .slice(start)
+      .trimEnd()
+      .replace(/[ \t]+#[^\r\n]*$/, '').length;
   const spot = { start, end, value: text.slice(start, end), items: [] };
   return { start: 0, end, value: undefined, style: 'block', items: [{ start: lead.length, end, key, spot }] };
 }
