@@ -42,18 +42,24 @@ export interface TroupeOptions {
   readonly env?: Readonly<Record<string, string | undefined>>;
   /** Trusts the project for this runtime only. */
   readonly trust?: boolean;
+  /** A git revision that the project's agents, instructions, settings and configuration are taken from. */
+  readonly configRef?: string;
 }
 
 /** A runtime as the command line makes it, with the user's and the project's configuration. Close it when done. */
 export async function createTroupe(options: TroupeOptions = {}): Promise<Runtime> {
   // A copy, because the sandbox has to take the project's folders off this process's own PATH, and commands need them.
-  const { plugins = [], load = [], env = { ...process.env } } = options;
+  const { plugins = [], load = [], configRef, env = { ...process.env } } = options;
   const start = placeOf(options.cwd ?? process.cwd(), env);
-  const open = (place: Place): Promise<Runtime> => {
+  const open = async (place: Place): Promise<Runtime> =>
+    configRef === undefined
+      ? openAsIs(place)
+      : (await import('./config/revision.ts')).openAtRevision(configRef, place, openAsIs);
+  const openAsIs = (place: Place): Promise<Runtime> => {
     // What the user gave was meant for where they stood: it neither trusts another project nor finds plugins in one.
     const trust = new ProjectTrust(place, options.trust === true && place.projectRoot === start.projectRoot);
     const choose: Choose = (files) =>
-      choosePlugins([...BUILT_IN, ...plugins], { files, specifiers: load }, start, trust);
+      choosePlugins([...BUILT_IN, ...plugins], { files, specifiers: load }, { ...place, cwd: start.cwd }, trust);
     return assemble(place, trust, choose, open);
   };
   return open(start);
@@ -73,7 +79,9 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
 
   const forOtherFolder = ({ projectRoot, env, plugins = [], trust: kind }: OtherRuntime): Promise<Runtime> => {
     const cwd = join(projectRoot, relative(place.projectRoot, place.cwd));
-    const other = { cwd, projectRoot, home: env.HOME || place.home, env };
+    // A preview is there to show what its own files say.
+    const revision = kind === 'preview' ? undefined : place.revision;
+    const other = { cwd, projectRoot, home: env.HOME || place.home, env, revision };
     const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
     const chooseSame: Choose = async (otherFiles) => {
       if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);

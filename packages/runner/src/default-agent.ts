@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { slots, type AgentDefinition, type Diagnostic, type Loader, type Services } from '@troupejs/core';
+import { inRevision } from '@troupejs/kit/files';
 import { FORMAT_FOLDERS } from './plugins/first-party.ts';
 
 export const DEFAULT_AGENT_ID = 'troupe:default';
@@ -33,7 +34,9 @@ function missingFormats(services: Services): Diagnostic[] {
   const installed = new Set(services.all(slots.loader).map((loader) => loader.format));
   return Object.entries(FORMAT_FOLDERS).flatMap(([format, places]) => {
     if (installed.has(format)) return [];
-    const path = places.map((place) => join(services.environment.projectRoot, place)).find(existsSync);
+    const path = places
+      .map((place) => join(services.environment.projectRoot, place))
+      .find((each) => existsSync(inRevision(each, services.environment)));
     const message = `No plugin reads these agents. Add @troupejs/format-${format}.`;
     return path === undefined ? [] : { severity: 'warning', code: 'missing-format', path, message };
   });

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { AgentIdentity } from '@troupejs/core';
 import type { McpServer } from '@troupejs/kit/contracts';
@@ -166,7 +165,7 @@ function readSkills(field: Field, context: Context): string[] | undefined {
   const skills = field.lenient(types.names);
   for (const skill of skills ?? []) {
     const isThere = skillFolders(context).some(({ path, prefix }) =>
-      existsSync(join(path, prefix ? skill.replace(`${prefix}:`, '') : skill, 'SKILL.md')),
+      context.reader.exists(join(path, prefix ? skill.replace(`${prefix}:`, '') : skill, 'SKILL.md')),
     );
     if (!isThere)
       field.warn(

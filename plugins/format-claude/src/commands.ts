@@ -72,8 +72,8 @@ function prepare(file: CommandFile, argument: string, pluginRoot: string | undef
   const { fields, body, reader } = file;
   const names = types.names.read(fields.get('arguments').value ?? [])?.flatMap((each) => each.split(/\s+/));
   const places = new Map([
-    ['CLAUDE_PLUGIN_ROOT', pluginRoot],
-    ['CLAUDE_SKILL_DIR', dirname(fields.place.path)],
+    ['CLAUDE_PLUGIN_ROOT', pluginRoot && reader.locate(pluginRoot)],
+    ['CLAUDE_SKILL_DIR', reader.locate(dirname(fields.place.path))],
     ['CLAUDE_PROJECT_DIR', reader.environment.projectRoot],
   ]);
   const located = (text: string): string =>

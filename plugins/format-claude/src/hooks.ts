@@ -38,7 +38,7 @@ export function readClaudeHooks(field: Field, reader: FormatReader, names: ToolN
         timeoutSeconds: entry.get('timeout').lenient(types.positive) ?? (isShort ? SHORT_SECONDS : COMMAND_SECONDS),
         condition: readCondition(entry.get('if'), reader, names),
         inBackground: entry.get('async').lenient(types.flag),
-        env: pluginRoot === undefined ? undefined : { CLAUDE_PLUGIN_ROOT: pluginRoot },
+        env: pluginRoot === undefined ? undefined : { CLAUDE_PLUGIN_ROOT: reader.locate(pluginRoot) },
       };
     },
   });

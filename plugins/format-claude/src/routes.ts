@@ -1,5 +1,6 @@
 import type { Route } from '@troupejs/kit/contracts';
 import { awaitingTrust, brokenRoute, shownAddress, sourceOf, textsIn, types, type Field } from '@troupejs/kit/formats';
+import { withRevisedFiles } from '@troupejs/kit/hooks';
 import type { Setup } from './setup.ts';
 
 type Variables = Readonly<Record<string, string | undefined>>;
@@ -44,7 +45,13 @@ export function readRoutes(setup: Setup): Route[] {
 
   const lifetimeMs = types.count.read(all[HELPER_LIFETIME]) ?? DEFAULT_LIFETIME_MS;
   const keyHelper =
-    helper?.helper && !cloud ? { command: helper.helper, source: helper.source, lifetimeMs } : undefined;
+    helper?.helper && !cloud
+      ? {
+          command: withRevisedFiles(helper.helper, reader.environment.projectRoot, reader.environment),
+          source: helper.source,
+          lifetimeMs,
+        }
+      : undefined;
   const place = provider && provider !== 'anthropic' ? { provider, replaces: 'anthropic' } : { provider: 'anthropic' };
   return [{ ...place, source, problem, isGateway, takesAnyName: isGateway, env, keyHelper, models }];
 }

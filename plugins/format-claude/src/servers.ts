@@ -43,7 +43,7 @@ async function pluginServers(reader: FormatReader, { name, root, manifest }: Cla
   const file = await reader.json({ path, scope: 'plugin' });
   const listed = file?.get('mcpServers').exists ? file.get('mcpServers') : file;
   return [...(declared?.entries() ?? []), ...(listed?.entries() ?? [])].map((entry) => ({
-    ...readClaudeServer(reader, entry, { CLAUDE_PLUGIN_ROOT: root }),
+    ...readClaudeServer(reader, entry, { CLAUDE_PLUGIN_ROOT: reader.locate(root) }),
     name: `plugin_${name}_${entry.key}`,
   }));
 }

@@ -31,7 +31,7 @@ export async function loadAgents(setup: Setup): Promise<FormatAgents> {
   };
   // A file that both reach counts as the user's, which needs no trust.
   const seen = new Set<string>();
-  const isNew = ({ place }: Candidate): boolean => seen.size < seen.add(realOrSame(place.path)).size;
+  const isNew = ({ place }: Candidate): boolean => seen.size < seen.add(realOrSame(reader.locate(place.path))).size;
   const candidatesOf = (scope: Place['scope']): Candidate[] =>
     homes
       .filter((home) => home.scope === scope)

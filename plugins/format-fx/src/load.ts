@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { isDefinition, ServerNames, ToolNames } from '@troupejs/kit/formats';
 import type { FormatAgents, LoadedAgent, Place } from '@troupejs/kit/formats';
@@ -50,7 +49,7 @@ async function readProfiles(parent: Place, context: Context): Promise<LoadedAgen
     const name = basename(folder.path);
     const profile = NAME.test(name) ? await readFolder(folder, context) : undefined;
     if (profile) profiles.push(profile);
-    else if (existsSync(join(folder.path, 'profile.json'))) {
+    else if (context.reader.exists(join(folder.path, 'profile.json'))) {
       context.reader
         .field(folder)
         .fail(

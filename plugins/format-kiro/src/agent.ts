@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf, type AgentIdentity, type Origin } from '@troupejs/core';
 import { resolvePath } from '@troupejs/kit/files';
@@ -90,7 +89,7 @@ function readPrompt(
   const candidates = [dirname(place.path), dirname(dirname(place.path))].map((folder) =>
     resolvePath(written.replace(/^file:\/\//, ''), folder, reader.environment.home),
   );
-  const path = candidates.find((each) => existsSync(each)) ?? candidates[0] ?? '';
+  const path = candidates.find((each) => reader.exists(each)) ?? candidates[0] ?? '';
   reader.noteUse(path, 'agent');
   try {
     const text = reader.text({ path, scope: place.scope });

@@ -1,5 +1,5 @@
 import { phases, type Middleware, type Run } from '@troupejs/core';
-import { displayPath } from '@troupejs/kit/files';
+import { displayPath, inRevision } from '@troupejs/kit/files';
 import { findFiles, FormatReader } from '@troupejs/kit/formats';
 import { plural } from '@troupejs/kit/text';
 import { reads, warnOnce } from '@troupejs/kit/tools';
@@ -16,8 +16,10 @@ export const resources: Middleware = {
     const { source, native } = run.agent;
     const patterns = source.format === 'kiro' ? ((native?.resources ?? []) as readonly string[]) : [];
     if (patterns.length === 0) return prompt;
-    const { cwd, home } = run.services.environment;
-    const paths = new Set((await Promise.all(patterns.map((pattern) => findFiles(pattern, [cwd], home)))).flat());
+    const { environment } = run.services;
+    const paths = new Set(
+      (await Promise.all(patterns.map((pattern) => findFiles(pattern, [environment.cwd], environment)))).flat(),
+    );
 
     const sections: string[] = [];
     const leftOut: string[] = [];
@@ -44,7 +46,11 @@ export const resources: Middleware = {
 };
 
 async function read(path: string, run: Run): Promise<string | undefined> {
-  const { decision } = await run.judge({ tool: READING, input: { path }, effects: [await reads(run, path)] });
+  const { decision } = await run.judge({
+    tool: READING,
+    input: { path },
+    effects: [await reads(run, inRevision(path, run.services.environment))],
+  });
   const { scope } = run.agent.source;
   // The user's own agent may name their files anywhere, which is as good as an approval.
   if (decision === 'deny' || (decision === 'ask' && scope === 'project')) return undefined;

@@ -33,11 +33,11 @@ async function placesOf(item: Field, reader: FormatReader): Promise<Place[]> {
     item.warn('unsupported', `Instructions are not fetched from ${written}. Save them in a file, and name that.`);
     return [];
   }
-  const { home, cwd } = reader.environment;
+  const { cwd } = reader.environment;
   const isRelative = !/^[/~]/.test(written);
   // A relative path means the project's file, whoever wrote it.
   const scope = isRelative ? 'project' : item.place.scope;
-  const paths = await findFiles(written, isRelative ? reader.projectFolders() : [cwd], home);
+  const paths = await findFiles(written, isRelative ? reader.projectFolders() : [cwd], reader.environment);
   if (paths.length === 0 && item.place.scope === 'project')
     item.warn('missing-file', `No file fits "${written}". Correct it, or remove it.`);
   if (paths.length <= MOST_MATCHES) return paths.map((path) => ({ path, scope }));

@@ -5,6 +5,7 @@ import { messageOf, type Run } from '@troupejs/core';
 import { environmentWithoutSecrets, maskSecrets, type HookAction, type HookOutput } from '@troupejs/kit/contracts';
 import { displayPath, findProgram } from '@troupejs/kit/files';
 import { types } from '@troupejs/kit/formats';
+import { withRevisedFiles } from '@troupejs/kit/hooks';
 import { startProcess } from '@troupejs/kit/process';
 import type { Outcome } from './fire.ts';
 import type { Due } from './select.ts';
@@ -91,7 +92,9 @@ async function runToEnd(
     ...action.env,
   };
   const shell = findProgram('bash', services.environment) ?? '/bin/sh';
-  const group = await startProcess(shell, ['-c', action.command], { cwd: action.cwd ?? run.cwd, env, stdio: 'pipe' });
+  // For an agent in a worktree too, a relative path means the project's file.
+  const command = withRevisedFiles(action.command, action.cwd ?? services.environment.cwd, services.environment);
+  const group = await startProcess(shell, ['-c', command], { cwd: action.cwd ?? run.cwd, env, stdio: 'pipe' });
   const { child } = group;
   const stdout = keep(child.stdout);
   const stderr = keep(child.stderr);

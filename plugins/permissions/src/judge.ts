@@ -1,6 +1,6 @@
 import type { Verdict } from '@troupejs/core';
 import { isInWorkspace, type ModeSetting, type PermissionLayer, type PermissionRule } from '@troupejs/kit/contracts';
-import { displayPath } from '@troupejs/kit/files';
+import { displayPath, inProject } from '@troupejs/kit/files';
 import { isBlanket } from '@troupejs/kit/powers';
 import type { Action } from './actions.ts';
 import { isProtected, placeInState } from './protected.ts';
@@ -34,13 +34,20 @@ export async function judge(
   const kind = kindOf(effect);
   const rule = decidingRule(layers, action, scene);
   const file = effect?.type === 'read' || effect?.type === 'write' ? effect : undefined;
-  const realPath = file?.realPath ?? file?.path;
+  const onDisk = file?.realPath ?? file?.path;
+  // A file of the revision that supplies the set-up is as open as the project's own.
+  const realPath = onDisk && inProject(onDisk, run.services.environment);
   const state = realPath === undefined ? undefined : await placeInState(realPath, run);
   const doing = describe(action, scene);
 
   if (rule?.decision === 'deny') return { decision: 'deny', reason: `${doing} is denied by ${cite(rule, scene)}.` };
   if (state === 'closed')
     return { decision: 'deny', reason: `${doing} is refused: Troupe keeps keys and sessions there.` };
+  if (file?.type === 'write' && realPath !== onDisk)
+    return {
+      decision: 'deny',
+      reason: `${doing} is refused: it is a file of the revision that the set-up comes from.`,
+    };
   if (mode === 'read-only' && (kind === 'write' || (kind === 'execute' && !action.onlyReads))) {
     return { decision: 'deny', reason: `${doing} is refused in read-only mode.` };
   }

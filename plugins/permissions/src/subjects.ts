@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { matchesWildcard, type CheckedCall, type Run } from '@troupejs/core';
 import { isInWorkspace, type Subject } from '@troupejs/kit/contracts';
-import { isInside } from '@troupejs/kit/files';
+import { inProject, isInside } from '@troupejs/kit/files';
 import { namesAgent, plainMcpName, spellMcpName } from '@troupejs/kit/powers';
 import { withinTime } from '@troupejs/kit/tools';
 import ignore, { type Ignore } from 'ignore';
@@ -30,7 +30,7 @@ export function matchesSubject(subject: Subject, action: Action, { call, run }: 
     case 'read':
     case 'write': {
       const paths = restrictive ? [effect.path, effect.realPath ?? effect.path] : [effect.realPath ?? effect.path];
-      return paths.some((path) => matchesPath(subject, path, run, restrictive));
+      return paths.some((path) => matchesPath(subject, inProject(path, run.services.environment), run, restrictive));
     }
     case 'execute':
       return fits(command?.text, ...(restrictive ? (command?.disguises ?? []) : []));

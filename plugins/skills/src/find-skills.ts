@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { messageOf, type Diagnostic, type Services } from '@troupejs/core';
 import { skillSourceSlot, type SkillSource } from '@troupejs/kit/contracts';
-import { isMissing, readTextFile, UnreadableFile } from '@troupejs/kit/files';
+import { inRevision, isMissing, readTextFile, UnreadableFile } from '@troupejs/kit/files';
 import type { Skill } from './skill.ts';
 
 const MAX_SKILL_BYTES = 256 * 1024;
@@ -15,7 +15,7 @@ export async function findSkills(
   services: Services,
   format?: string,
 ): Promise<{ skills: Skill[]; diagnostics: Diagnostic[] }> {
-  const { projectRoot } = services.environment;
+  const locate = (path: string): string => inRevision(path, services.environment);
   const skills = new Map<string, Skill>();
   const diagnostics: Diagnostic[] = [];
   const skip = (path: string, error: unknown): void => {
@@ -24,13 +24,13 @@ export async function findSkills(
   };
 
   for (const { path: folder, scope, prefix, prepare } of await foldersFor(services, format)) {
-    for (const path of skillFilesIn(folder, skip)) {
+    for (const path of skillFilesIn(folder, locate, skip)) {
       try {
-        const text = readTextFile(path, {
+        const text = readTextFile(locate(path), {
           maxBytes: MAX_SKILL_BYTES,
-          within: scope === 'project' ? projectRoot : undefined,
+          within: scope === 'project' ? locate(services.environment.projectRoot) : undefined,
         });
-        const parsed = (await import('./skill.ts')).parseSkill(text ?? '', path, prefix);
+        const parsed = (await import('./skill.ts')).parseSkill(text ?? '', path, locate(dirname(path)), prefix);
         const skill: Skill = prepare
           ? { ...parsed, prepare: (argument) => prepare({ path, scope }, argument) }
           : parsed;
@@ -60,12 +60,16 @@ async function foldersFor(services: Services, format: string | undefined): Promi
   return distinct.map((folder) => owner(folder) ?? folder);
 }
 
-function skillFilesIn(folder: string, skip: (path: string, error: unknown) => void): string[] {
+function skillFilesIn(
+  folder: string,
+  locate: (path: string) => string,
+  skip: (path: string, error: unknown) => void,
+): string[] {
   try {
-    const files = readdirSync(folder)
+    const files = readdirSync(locate(folder))
       .sort()
       .map((name) => join(folder, name, 'SKILL.md'))
-      .filter((path) => existsSync(path));
+      .filter((path) => existsSync(locate(path)));
     if (files.length > MOST_IN_A_FOLDER)
       throw new Error(`the folder has more than ${MOST_IN_A_FOLDER} skills. Remove some.`);
     return files;

@@ -9,7 +9,7 @@ export async function listSkills(services: Services): ReturnType<Inventory['list
   const formats = [undefined, ...services.all(skillSourceSlot).map(({ format }) => format)];
   const found = await Promise.all(formats.map((format) => findSkills(services, format)));
   const folders = new Set(found.flatMap(({ skills }) => skills.map(({ path }) => dirname(path))));
-  const files = await findFiles('**/*', [...folders], services.environment.home);
+  const files = await findFiles('**/*', [...folders], services.environment);
   const items = files.map((path): SetUpItem => ({ path, format: 'troupe', kind: 'skill', status: 'honoured' }));
   return { files: [], items };
 }

@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { defineSlot, type Run, type Tool } from '@troupejs/core';
 import { prepareCommand } from '@troupejs/kit/commands';
 import { formatsOf, promptCommandSourceSlot, type Invocation, type Reading } from '@troupejs/kit/contracts';
-import { displayPath } from '@troupejs/kit/files';
+import { displayPath, inRevision } from '@troupejs/kit/files';
 import { reads, warnOnce } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
 import type { Skill } from './skill.ts';
@@ -19,7 +19,7 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
   for (const { path = '', message } of diagnostics)
     warnOnce(run, `${displayPath(path, run.services.environment)}: ${message}`);
   const isOpen = async ({ name, path, forModel }: Skill): Promise<boolean> => {
-    const effect = await reads(run, path);
+    const effect = await reads(run, sourceOf({ path }, run));
     // A skill outside the workspace needs no approval, but one that is a link to some other kind of file does.
     const isMarkdown = 'realPath' in effect && /\.md$/i.test(effect.realPath ?? '');
     const { decision } = await run.judge({ tool, input: { name }, effects: [effect] });
@@ -29,7 +29,7 @@ async function stock(run: Run, tool: Tool): Promise<Skill[]> {
   const commands = await commandsAsSkills(run, { atStart: true });
   // Hundreds of commands are judged only when one is loaded. A link is judged now, since its description is shown.
   const listed = await Promise.all(
-    commands.map(async (each) => !lstatSync(each.path).isSymbolicLink() || isOpen(each)),
+    commands.map(async (each) => !lstatSync(sourceOf(each, run)).isSymbolicLink() || isOpen(each)),
   );
   const own = skills.filter((_, index) => open[index]);
   const taken = new Set(skills.map(({ name }) => name.toLowerCase()));
@@ -51,6 +51,11 @@ export async function commandsAsSkills(run: Run, when?: Reading): Promise<Skill[
     const prepare = (argument: string): Promise<Invocation> => prepareCommand(command, argument, run);
     return { name, aliases: [], description, path, text: '', forModel, forUser: false, isCommand: true, prepare };
   });
+}
+
+/** Where a skill's file is on the disk. */
+export function sourceOf({ path }: Pick<Skill, 'path'>, run: Run): string {
+  return inRevision(path, run.services.environment);
 }
 
 export function pick(shelf: readonly Skill[], name: string): Skill | undefined {

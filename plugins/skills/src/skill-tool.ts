@@ -2,10 +2,10 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import type { Run, Tool, ToolResult } from '@troupejs/core';
 import { MOST_AT_START, renderParts } from '@troupejs/kit/commands';
 import type { StandardTools } from '@troupejs/kit/contracts';
-import { isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
+import { inProject, isInside, readTextFile, realPathOf } from '@troupejs/kit/files';
 import { oneLine } from '@troupejs/kit/text';
 import { objectSchema, reads } from '@troupejs/kit/tools';
-import { commandsAsSkills, pick, shelfOf } from './shelf.ts';
+import { commandsAsSkills, pick, shelfOf, sourceOf } from './shelf.ts';
 import type { Skill } from './skill.ts';
 
 const DESCRIPTION_BUDGET = 16_000;
@@ -39,9 +39,11 @@ export const skillTool: Tool<Input> = {
   },
   async touches(input, run) {
     if (!input.resource) return [];
-    const path = resolve(dirname((await skillNamed(input, run)).path), input.resource);
+    const path = resolve(dirname(sourceOf(await skillNamed(input, run), run)), input.resource);
     // The user's own skills are outside the workspace, where any other read would need approval.
-    return isInside(run.cwd, await realPathOf(path)) ? [await reads(run, path)] : [];
+    return isInside(run.cwd, inProject(await realPathOf(path), run.services.environment))
+      ? [await reads(run, path)]
+      : [];
   },
   async run(input, { run }) {
     const skill = await skillNamed(input, run);
@@ -59,14 +61,17 @@ async function skillNamed({ name }: Input, run: Run): Promise<Skill> {
 /** What the skill would approve in advance does not come with it, since a model cannot widen its own approvals. */
 async function load({ name, path, prepare, isCommand }: Skill, argument: string, run: Run): Promise<ToolResult> {
   const verdict =
-    isCommand && (await run.judge({ tool: skillTool, input: { name }, effects: [await reads(run, path)] }));
+    isCommand &&
+    (await run.judge({ tool: skillTool, input: { name }, effects: [await reads(run, sourceOf({ path }, run))] }));
   if (verdict && verdict.decision === 'deny') throw new Error(verdict.reason);
   const rendered = await renderParts((await prepare(argument)).parts, run, 'agent');
   if ('denial' in rendered) throw new Error(`The inline shell of "${name}" was refused. ${rendered.denial.reason}`);
   return rendered;
 }
 
-async function readResource({ name, path: file, isCommand }: Skill, resource: string, run: Run): Promise<string> {
+async function readResource(skill: Skill, resource: string, run: Run): Promise<string> {
+  const { name, isCommand } = skill;
+  const file = sourceOf(skill, run);
   if (isCommand) throw new Error(`"${name}" is one file, and has no others.`);
   const [folder, path] = [dirname(file), resolve(dirname(file), resource)];
   // This also refuses a way out of the folder, which starts with "..".

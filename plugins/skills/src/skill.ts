@@ -25,7 +25,7 @@ export interface Skill {
 }
 
 /** Throws when the file cannot be used. */
-export function parseSkill(source: string, path: string, prefix?: string): Skill {
+export function parseSkill(source: string, path: string, filesAt: string, prefix?: string): Skill {
   const { data, body, problems } = parseFrontmatter(source, KEYS);
   const error = problems.find(({ severity }) => severity === 'error');
   if (error) throw new Error(error.message);
@@ -38,7 +38,7 @@ export function parseSkill(source: string, path: string, prefix?: string): Skill
   const folder = basename(dirname(path));
   const own = oneLine(field('name') || folder);
   const firstParagraph = body.split(/\n\s*\n/).find((paragraph) => !/^#.*$/.test(paragraph)) ?? '';
-  const heading = `The skill "${qualified(own)}". Its files are in ${dirname(path)}\n\n`;
+  const heading = `The skill "${qualified(own)}". Its files are in ${filesAt}\n\n`;
   return {
     name: qualified(own),
     aliases: [qualified(folder), own, folder],

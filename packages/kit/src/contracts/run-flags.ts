@@ -1,5 +1,5 @@
 import { defineSlot, TroupeError, type Environment, type JsonSchema, type RunOptions } from '@troupejs/core';
-import { readTextFile, resolvePath } from '../files/index.ts';
+import { inRevision, readTextFile, resolvePath } from '../files/index.ts';
 
 /** A flag that a plugin adds to every command that starts runs. */
 export interface RunFlag {
@@ -33,8 +33,13 @@ declare module '@troupejs/core' {
 /** The text of a file that the user has named with a flag. */
 export function readFlagFile(flag: string, given: string, environment: Environment): { path: string; text: string } {
   const path = resolvePath(given, environment.cwd, environment.home);
-  const text = readTextFile(path);
+  const source = inRevision(path, environment);
+  const text = readTextFile(source);
   if (text !== undefined) return { path, text };
+  if (source !== path) {
+    const message = `${flag} names ${path}, which is not in ${environment.revision?.name}. Commit it there, or keep it outside the project.`;
+    throw new TroupeError('usage', message);
+  }
   throw new TroupeError('usage', `${flag} names ${path}, which does not exist. Correct the path.`);
 }
 

@@ -7,4 +7,5 @@ export * from './private-file.ts';
 export * from './programs.ts';
 export * from './read.ts';
 export * from './scratch.ts';
+export * from './revision.ts';
 export * from './write.ts';

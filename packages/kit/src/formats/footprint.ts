@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { IGNORED_RESTRICTION, type SetUp } from '../contracts/set-up.ts';
 import type { Field, Place } from './field.ts';
@@ -19,7 +18,7 @@ export interface Footprint {
 export function presenceOf(footprint: Footprint, reader: FormatReader): SetUp['presence'] {
   const places = footprint.places(reader);
   return (['project', 'user'] as const).find((scope) =>
-    places.some((each) => each.scope === scope && existsSync(each.path)),
+    places.some((each) => each.scope === scope && reader.exists(each.path)),
   );
 }
 
@@ -49,6 +48,6 @@ export function warnOfDeeperAgents(
 
 /** For files that can restrict their own tool, in a way that Troupe cannot follow. */
 export function warnOfIgnoredFiles(reader: FormatReader, places: readonly Place[], reason: string): void {
-  for (const place of places.filter(({ path }) => existsSync(path)))
+  for (const place of places.filter(({ path }) => reader.exists(path)))
     reader.field(place).warn(IGNORED_RESTRICTION, reason);
 }

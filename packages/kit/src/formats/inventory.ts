@@ -16,7 +16,7 @@ export function takeInventory(
   settings: readonly Field[],
   reader: FormatReader,
 ): Awaited<ReturnType<Inventory['list']>> {
-  const files = [...new Set(footprint.places(reader).flatMap(({ path }) => filesAt(path)))];
+  const files = [...new Set(footprint.places(reader).flatMap(({ path }) => filesAt(path, reader)))];
   const used = [...reader.used].map(([path, kind]): SetUpItem => ({ path, format, kind, status: 'honoured' }));
   const unused = files
     .filter((path) => !reader.used.has(path))
@@ -36,10 +36,14 @@ export function takeInventory(
   return { files, items: [...keys, ...used, ...unused] };
 }
 
-function filesAt(path: string): string[] {
-  const found = statSync(path, { throwIfNoEntry: false });
+function filesAt(path: string, reader: FormatReader): string[] {
+  const found = statSync(reader.locate(path), { throwIfNoEntry: false });
   if (!found?.isDirectory()) return found ? [path] : [];
-  return scanFolder(path, { extension: '', recursive: true, mayEnter: (folder) => !NOT_SET_UP.test(folder) }).paths;
+  return scanFolder(path, reader.environment, {
+    extension: '',
+    recursive: true,
+    mayEnter: (folder) => !NOT_SET_UP.test(folder),
+  }).paths;
 }
 
 function keysOf(parent: Field, file: Field, footprint: Footprint): Omit<SetUpItem, 'path' | 'format'>[] {

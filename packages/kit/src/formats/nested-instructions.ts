@@ -12,8 +12,8 @@ const CANDIDATES = '**/{[A-Z]*.md,.*/rules/**}';
 export async function readNestedInstructions(
   services: Services,
 ): Promise<Pick<Survey, 'instructions' | 'diagnostics'>> {
-  const { cwd, home, projectRoot } = services.environment;
-  const files = await findFiles(CANDIDATES, [projectRoot], home);
+  const { cwd, projectRoot } = services.environment;
+  const files = await findFiles(CANDIDATES, [projectRoot], services.environment);
   const folders = new Set(files.map((path) => /^(.*)\/\.[^/]+\/rules\//.exec(path)?.[1] ?? dirname(path)));
   const below = [...folders].filter((folder) => isInside(projectRoot, folder) && !isInside(folder, cwd));
   const found = await Promise.all(

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { messageOf, type Diagnostic, type Environment, type Origin, type Services } from '@troupejs/core';
 import { isTrusted } from '../contracts/trust.ts';
-import { foldersUpToRoot, isInside, readTextFile, UnreadableFile } from '../files/index.ts';
+import { foldersUpToRoot, inRevision, isInside, readTextFile, UnreadableFile } from '../files/index.ts';
 import { toNode, type DataNode } from '../frontmatter/data-node.ts';
 import type { FrontmatterKeys } from '../frontmatter/keys.ts';
 import { Field, type Place } from './field.ts';
@@ -68,16 +68,29 @@ export class FormatReader {
     return foldersUpToRoot(this.environment).filter((folder) => folder !== this.environment.home);
   }
 
+  /** Where a path of the set-up is on the disk. A format that goes to the disk itself must ask this first. */
+  locate(path: string): string {
+    return inRevision(path, this.environment);
+  }
+
+  exists(path: string): boolean {
+    return existsSync(this.locate(path));
+  }
+
   /** A tool's own folders that exist: those of this name in the project, nearest first, and then the user's. */
   toolFolders(name: string, personal: string): Place[] {
     const shared = this.projectFolders().map((folder): Place => ({ path: join(folder, name), scope: 'project' }));
     const places: Place[] = [...shared.filter(({ path }) => path !== personal), { path: personal, scope: 'user' }];
-    return places.filter(({ path }) => existsSync(path));
+    return places.filter(({ path }) => this.exists(path));
   }
 
   /** The folders in a folder, links to folders included, sorted by path. */
   subfolders(folder: Place): Place[] {
-    const { folders, problems } = scanFolder(folder.path, { extension: '', recursive: false, mayEnter: () => true });
+    const { folders, problems } = scanFolder(folder.path, this.environment, {
+      extension: '',
+      recursive: false,
+      mayEnter: () => true,
+    });
     this.logs.push(problems);
     return folders.map((path) => ({ ...folder, path }));
   }
@@ -90,7 +103,7 @@ export class FormatReader {
       this.field({ ...folder, path }).warn('needs-trust', message);
       return false;
     };
-    const { paths, links, problems } = scanFolder(folder.path, { extension, recursive, mayEnter });
+    const { paths, links, problems } = scanFolder(folder.path, this.environment, { extension, recursive, mayEnter });
     this.logs.push(problems);
     return paths.map((path) => ({ path, scope: folder.scope, within: folder.within, isVetted: !links.has(path) }));
   }
@@ -99,13 +112,14 @@ export class FormatReader {
   text(place: Place, maxBytes?: number): string | undefined {
     const { path, scope } = place;
     const within = place.within ?? (scope === 'project' && !place.isVetted ? this.environment.projectRoot : undefined);
+    const source = this.locate(path);
     try {
-      const text = readTextFile(path, { maxBytes, within });
-      if (text !== undefined || !isLink(path)) return text;
+      const text = readTextFile(source, { maxBytes, within: within && this.locate(within) });
+      if (text !== undefined || !isLink(source)) return text;
       throw new UnreadableFile(path, 'it is a link to a file that does not exist. Point it at a real file.');
     } catch (error) {
       if (!(error instanceof UnreadableFile) || error.code !== 'outside-folder' || place.within) throw error;
-      if (this.mayReach(place, realpathSync.native(path))) return readTextFile(path, { maxBytes });
+      if (this.mayReach(place, realpathSync.native(source))) return readTextFile(source, { maxBytes });
       throw new UnreadableFile(path, 'it leads outside the project. Run "troupe trust" to allow that.', error.code);
     }
   }
@@ -201,7 +215,7 @@ export class FormatReader {
 
   private mayReach(place: Place, realPath: string): boolean {
     if (place.scope !== 'project') return true;
-    const open = [realpathSync.native(this.environment.projectRoot), ...this.trustedOutside];
+    const open = [realpathSync.native(this.locate(this.environment.projectRoot)), ...this.trustedOutside];
     if (open.some((folder) => isInside(folder, realPath))) return true;
     const summary = `read ${realPath}, which is outside the project`;
     if (!isTrusted(this.services, { path: place.path, summary, actsAtOnce: true })) return false;

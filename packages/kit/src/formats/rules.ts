@@ -49,7 +49,7 @@ export async function readRuleFolder(reader: FormatReader, folder: Place, syntax
     // `globs: *.ts` is not valid YAML, and is how these files are written. And a rule's fault stops no agent.
     const problem = fields.dismiss().find(({ severity }) => severity === 'error');
     if (problem) fields.warn(problem.code, `This rule was left out: ${problem.message}`);
-    else if (body !== '') rules.push(...ruleOf(fields, body, syntax).map((rule) => ({ ...rule, base })));
+    else if (body !== '') rules.push(...ruleOf(fields, body, syntax, reader).map((rule) => ({ ...rule, base })));
   }
   return rules;
 }
@@ -65,13 +65,14 @@ export function globUnder(key: string): RegExp {
   return new RegExp(`^${key}:[ \\t]*(\\r?\\n[ \\t]*-[ \\t]*)?\\[?["']?[\\w-]*[*./]`, 'm');
 }
 
-function ruleOf(fields: Field, text: string, syntax: RuleSyntax): Instruction[] {
+function ruleOf(fields: Field, text: string, syntax: RuleSyntax, reader: FormatReader): Instruction[] {
   const { path, scope } = fields.place;
   const paths = syntax.appliesTo(fields);
   if (paths === 'always' || paths?.some((glob) => EVERY_FILE.test(glob))) return [{ path, scope, text }];
   if (paths?.length) return [{ path, scope, text, paths }];
   const description = types.text.read(fields.get('description').value);
-  if (description) return [{ path, scope, text: `Read this file when it bears on the task: ${description}` }];
+  const file = reader.locate(path) === path ? 'this file' : reader.locate(path);
+  if (description) return [{ path, scope, text: `Read ${file} when it bears on the task: ${description}` }];
   fields.warn('unused-rule', `This rule applies only when you attach it with @. ${syntax.advice ?? ''}`.trim());
   return [];
 }

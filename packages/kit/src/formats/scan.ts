@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, type Diagnostic } from '@troupejs/core';
-import { isMissing } from '../files/index.ts';
+import { inRevision, isMissing, type RevisedProject } from '../files/index.ts';
 
 const MAX_DEPTH = 12;
 const MAX_ENTRIES = 50_000;
@@ -23,7 +23,7 @@ export interface Scan {
 }
 
 /** Lists are sorted by path. It opens nothing, and enters no folder twice. */
-export function scanFolder(root: string, options: ScanOptions): Scan {
+export function scanFolder(root: string, project: RevisedProject, options: ScanOptions): Scan {
   const folders: string[] = [];
   const links = new Set<string>();
   const paths: string[] = [];
@@ -32,12 +32,13 @@ export function scanFolder(root: string, options: ScanOptions): Scan {
   let seen = 0;
 
   const visit = (folder: string, depth: number): void => {
+    const source = inRevision(folder, project);
     try {
-      if (!statSync(folder, { throwIfNoEntry: false })) return;
-      const realPath = realpathSync.native(folder);
+      if (!statSync(source, { throwIfNoEntry: false })) return;
+      const realPath = realpathSync.native(source);
       if (entered.has(realPath) || seen > MAX_ENTRIES || !options.mayEnter(folder, realPath)) return;
       entered.add(realPath);
-      const entries = readdirSync(folder, { withFileTypes: true });
+      const entries = readdirSync(source, { withFileTypes: true });
       seen += entries.length;
       if (depth > MAX_DEPTH || seen > MAX_ENTRIES) {
         throw new Error(`a search ends after ${MAX_DEPTH} levels or ${MAX_ENTRIES} entries. Move other files out.`);
@@ -46,7 +47,7 @@ export function scanFolder(root: string, options: ScanOptions): Scan {
       for (const entry of entries.filter(({ name }) => !name.startsWith('.'))) {
         const path = join(folder, entry.name);
         if (entry.isSymbolicLink()) links.add(path);
-        if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToFolder(path))) {
+        if (entry.isDirectory() || (entry.isSymbolicLink() && leadsToFolder(join(source, entry.name)))) {
           folders.push(path);
           if (options.recursive) visit(path, depth + 1);
         } else if (entry.name.toLowerCase().endsWith(options.extension)) paths.push(path);

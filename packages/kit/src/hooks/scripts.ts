@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { atTop, type Catalog, type Environment } from '@troupejs/core';
 import type { Hook } from '../contracts/index.ts';
-import { resolvePath } from '../files/index.ts';
+import { inRevision, resolvePath } from '../files/index.ts';
 
 /** Each format has a variable of this form for the project's root. */
-const PROJECT_VARIABLE = /\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)/g;
+export const PROJECT_VARIABLE = /\$\{?\w+_PROJECT_DIR\}?|\$\(git rev-parse --show-toplevel\)/g;
 
 /** The files that the commands of all the hooks name, each with one hook that names it. */
 export function hookScripts({ entries }: Catalog, environment: Environment): Map<string, Hook> {
@@ -15,7 +15,8 @@ export function hookScripts({ entries }: Catalog, environment: Environment): Map
   return new Map([...hooks].flatMap((hook) => filesNamedBy(hook, environment).map((path) => [path, hook] as const)));
 }
 
-function filesNamedBy({ action }: Hook, { projectRoot, home }: Environment): string[] {
+function filesNamedBy({ action }: Hook, environment: Environment): string[] {
+  const { projectRoot, home } = environment;
   if (action.type !== 'command') return [];
   const inProject = action.command.replace(PROJECT_VARIABLE, '\0');
   const words = inProject.match(/(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g) ?? [];
@@ -27,7 +28,7 @@ function filesNamedBy({ action }: Hook, { projectRoot, home }: Environment): str
         .replace(/^\$\{?HOME\}?/, home),
     )
     .map((word) => resolvePath(word, action.cwd ?? projectRoot, home))
-    .filter(isFile);
+    .filter((path) => isFile(inRevision(path, environment)));
 }
 
 function isFile(path: string): boolean {

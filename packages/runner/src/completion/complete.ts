@@ -8,6 +8,7 @@ const PLAIN = /^[\w:./@-]+$/;
 const EVERYWHERE: readonly Pick<CommandFlag, 'flags' | 'choices' | 'hidden'>[] = [
   { flags: '--help' },
   { flags: '--trust' },
+  { flags: '--config-ref <revision>' },
   { flags: '--plugin <specifier>' },
 ];
 

@@ -1,6 +1,6 @@
 import { TroupeError, type Environment, type Settings } from '@troupejs/core';
 import type { Inventory, ProviderSettings, Trust } from '@troupejs/kit/contracts';
-import { foldersUpToRoot, readTextFile, troupeFolder } from '@troupejs/kit/files';
+import { foldersUpToRoot, inProject, inRevision, readTextFile, troupeFolder } from '@troupejs/kit/files';
 import { admitProjectConfig } from './admit.ts';
 import { findConfigFile, PROJECT_FILES, USER_FILES } from './find.ts';
 import type { Config } from './schema.ts';
@@ -18,13 +18,17 @@ export async function loadConfigFiles(place: Omit<Environment, 'settings'>, trus
   const user = userPath === undefined ? {} : await parse(userPath, readTextFile(userPath) ?? '');
   if (userPath !== undefined) files.push({ path: userPath, scope: 'user', config: user });
 
-  const path = findConfigFile(foldersUpToRoot(place), PROJECT_FILES);
-  if (path === undefined || path === userPath) return files;
-  const text = readTextFile(path, { within: place.projectRoot }) ?? '';
+  const source = findConfigFile(
+    foldersUpToRoot(place).map((folder) => inRevision(folder, place)),
+    PROJECT_FILES,
+  );
+  if (source === undefined || source === userPath) return files;
+  const path = inProject(source, place);
+  const text = readTextFile(source, { within: inRevision(place.projectRoot, place) }) ?? '';
   const asCode = { path, summary: 'run this file as code', content: text, actsAtOnce: true };
   if (/\.[mc]?js$/.test(path) && !trust.allows(asCode)) return files;
   const allows = (summary: string, content?: unknown): boolean => trust.allows({ path, summary, content });
-  const project = await parse(path, text);
+  const project = await parse(source, text);
   if (project.telemetry !== undefined) {
     const message = `${path} sets "telemetry", which no project may. Move it to your own configuration, or set TROUPE_TELEMETRY=1.`;
     throw new TroupeError('bad-config', message);

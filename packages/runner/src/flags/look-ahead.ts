@@ -9,7 +9,7 @@ import { runFlags } from './run-flags.ts';
 
 type Token = NonNullable<ReturnType<typeof parseArgs>['tokens']>[number];
 
-export interface Start extends Pick<TroupeOptions, 'load' | 'trust'> {
+export interface Start extends Pick<TroupeOptions, 'load' | 'trust' | 'configRef'> {
   readonly wantsJson: boolean;
 }
 
@@ -32,6 +32,7 @@ export function readStart(argv: readonly string[]): Start {
   return {
     load: valuesOf('plugin'),
     trust: has('trust'),
+    configRef: valuesOf('config-ref').at(-1),
     wantsJson: has('json') || /^(stream-)?json$/.test(valuesOf('output', 'output-format').at(-1) ?? ''),
   };
 }

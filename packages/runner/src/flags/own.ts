@@ -71,5 +71,6 @@ export function startFlags(): Option[] {
   return [
     new Option('--plugin <specifier>', 'load a plugin, by package name or path').argParser(collect),
     new Option('--trust', 'trust this project, for this run only'),
+    new Option('--config-ref <revision>', "take the project's agents, instructions and settings from a git revision"),
   ];
 }

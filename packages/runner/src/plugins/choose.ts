@@ -20,7 +20,7 @@ interface Mention {
 export async function choosePlugins(
   atHand: readonly PluginUse[],
   wishes: { readonly files: readonly ConfigFile[]; readonly specifiers: readonly string[] },
-  { cwd, home }: Pick<Environment, 'cwd' | 'home'>,
+  place: Omit<Environment, 'settings'>,
   trust: Trust,
 ): Promise<{ uses: PluginUse[]; entryFiles: string[] }> {
   const entryFiles: string[] = [];
@@ -39,10 +39,10 @@ export async function choosePlugins(
     if (plugin && !allows(`${setting ? 'use' : 'switch off'} the plugin ${specifier}${options}`)) continue;
     if (!plugin) {
       if (setting === false) continue;
-      const entry = await locatePlugin(specifier, file ? dirname(file.path) : cwd, home);
+      const entry = await locatePlugin(specifier, file ? dirname(file.path) : place.cwd, place);
       const code = entry && file?.scope === 'project' && readTextFile(entry, { maxBytes: LARGEST_ENTRY_FILE });
       if (!allows(`load and run the plugin ${specifier}${options}`, code)) continue;
-      if (entry === undefined) throw notFound(specifier, file);
+      if (entry === undefined) throw notFound(specifier, file, place);
       entryFiles.push(entry);
       plugin = await importPlugin(specifier, pathToFileURL(entry).href);
       const { name } = plugin;
@@ -83,10 +83,15 @@ function mentionsIn(file: ConfigFile): Mention[] {
   return entries.map(([specifier, setting]) => ({ specifier, setting, file }));
 }
 
-function notFound(specifier: string, file: ConfigFile | undefined): TroupeError {
+function notFound(
+  specifier: string,
+  file: ConfigFile | undefined,
+  { revision }: Pick<Environment, 'revision'>,
+): TroupeError {
+  const step = revision ? `Commit it in ${revision.name}, or install it beside Troupe` : 'Install it';
   const named = file ? `, which ${file.path} names,` : '';
   return new TroupeError(
     'bad-plugin',
-    `The plugin "${specifier}"${named} was not found. Install it, or correct its path.`,
+    `The plugin "${specifier}"${named} was not found. ${step}, or correct its path.`,
   );
 }

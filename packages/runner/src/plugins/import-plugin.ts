@@ -2,11 +2,15 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf, TroupeError, type Plugin } from '@troupejs/core';
-import { resolvePath } from '@troupejs/kit/files';
+import { inRevision, resolvePath, type RevisedProject } from '@troupejs/kit/files';
 import { OPTIONAL } from './first-party.ts';
 
 /** The entry file of a plugin: a path from `folder`, or a package beside the runner or else reachable from there. */
-export async function locatePlugin(specifier: string, folder: string, home: string): Promise<string | undefined> {
+export async function locatePlugin(
+  specifier: string,
+  folder: string,
+  project: RevisedProject,
+): Promise<string | undefined> {
   const { moduleResolve } = await import('import-meta-resolve');
   const resolveFrom = (name: string, parent: URL): string | undefined => {
     try {
@@ -15,10 +19,13 @@ export async function locatePlugin(specifier: string, folder: string, home: stri
       return undefined;
     }
   };
-  const asPath = resolvePath(specifier, folder, home);
+  const asPath = inRevision(resolvePath(specifier, folder, project.home), project);
   const isPath = /^[./~]/.test(specifier) || (/\.[mc]?js$/.test(specifier) && existsSync(asPath));
   if (!isPath) {
-    return resolveFrom(specifier, new URL(import.meta.url)) ?? resolveFrom(specifier, pathToFileURL(join(folder, '/')));
+    return (
+      resolveFrom(specifier, new URL(import.meta.url)) ??
+      resolveFrom(specifier, pathToFileURL(join(inRevision(folder, project), '/')))
+    );
   }
   const manifest = pathToFileURL(join(asPath, 'package.json'));
   if (!existsSync(manifest)) return existsSync(asPath) ? asPath : undefined;

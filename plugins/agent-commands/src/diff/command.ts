@@ -1,9 +1,9 @@
 import type { Runtime } from '@troupejs/core';
 import { printer, runtimeFactorySlot, type CommandContext } from '@troupejs/kit/contracts';
 import { withScratch } from '@troupejs/kit/files';
+import { checkOut } from '@troupejs/kit/git';
 import { inlineCode, oneLine, painter, revealed } from '@troupejs/kit/text';
 import { differencesBetween, type Difference } from './differences.ts';
-import { checkOut } from './revision.ts';
 import { changedTexts, describeText } from './texts.ts';
 
 const MOST_NAMED = 4;
@@ -12,7 +12,7 @@ export async function diff(context: CommandContext): Promise<number> {
   const { runtime, terminal, args, flags } = context;
   const [revision = ''] = args;
   const { changes, texts } = await withScratch(async (scratch) => {
-    await checkOut(revision, runtime, scratch);
+    await checkOut(revision, scratch.project, runtime);
     // With an empty home and no variables the answer is the same for everyone, and no file can expand a secret into it.
     const preview = (projectRoot: string): Promise<Runtime> =>
       runtime.get(runtimeFactorySlot)({ projectRoot, env: { HOME: scratch.home }, trust: 'preview' });

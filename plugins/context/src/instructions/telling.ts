@@ -28,7 +28,8 @@ export async function tell(
     const { path, scope = 'project' } = instruction;
     const identity = identityOf(instruction);
     if (identity === '' || told.has(identity) || known(identity)) return;
-    if (run && scope === 'project' && (depth > 0 || mayBeAnotherFile(path)) && (await isDenied(run, path))) {
+    const source = reader.locate(path);
+    if (run && scope === 'project' && (depth > 0 || mayBeAnotherFile(source)) && (await isDenied(run, source))) {
       return reader
         .field({ path, scope })
         .warn('denied', 'These instructions were left out: a rule keeps them from this agent.');
@@ -37,7 +38,7 @@ export async function tell(
     for (const written of depth < DEEPEST_IMPORT ? importsIn(instruction.text) : []) {
       const target = resolvePath(written, dirname(path), services.environment.home);
       // Much that starts with @ is a package or a person.
-      const imported = isFile(target) ? readPlainRules(reader, { path: target, scope }) : [];
+      const imported = isFile(reader.locate(target)) ? readPlainRules(reader, { path: target, scope }) : [];
       for (const each of imported) await add(each, depth + 1);
     }
   };
@@ -48,8 +49,9 @@ export async function tell(
 
 export function warnOf(diagnostics: readonly Diagnostic[], run: Run): void {
   // A rule that is there to be attached by hand is no fault of the run's.
-  for (const { path, message } of diagnostics.filter(({ code }) => code !== 'unused-rule')) {
-    warnOnce(run, path ? `${displayPath(path, run.services.environment)}: ${message}` : message);
+  for (const { path, line, message } of diagnostics.filter(({ code }) => code !== 'unused-rule')) {
+    const place = [path && displayPath(path, run.services.environment), line].filter(Boolean).join(':');
+    warnOnce(run, place ? `${place}: ${message}` : message);
   }
 }
 

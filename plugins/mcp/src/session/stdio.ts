@@ -6,6 +6,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/sdk/types.js';
 import type { Environment } from '@troupejs/core';
 import type { McpTransport } from '@troupejs/kit/contracts';
 import { errorCode } from '@troupejs/kit/files';
+import { revisedArgument } from '@troupejs/kit/hooks';
 import { startProcess, type ProcessGroup } from '@troupejs/kit/process';
 
 /** All that a server gets of the user's environment, besides what its own entry names. */
@@ -40,7 +41,12 @@ export class StdioTransport implements Transport {
       ...Object.fromEntries(INHERITED.map((name) => [name, this.environment.env[name]])),
       ...this.launch.env,
     };
-    this.group = startProcess(command, args, { cwd, env, stdio: 'pipe' });
+    const revised = (argument: string): string => revisedArgument(argument, cwd, this.environment);
+    this.group = startProcess(command.includes('/') ? revised(command) : command, args.map(revised), {
+      cwd,
+      env,
+      stdio: 'pipe',
+    });
     const { child, exited } = await this.group.catch((error: unknown) => {
       throw new Error(`"${command}" could not be started in ${cwd} (${errorCode(error)}).`, { cause: error });
     });
