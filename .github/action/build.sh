@@ -9,9 +9,9 @@ refuse() {
 
 outputs=()
 needs_base=false
-read -rd '' -a steps <<<"${STEPS//,/ }" || true
-[ "${#steps[@]}" -gt 0 ] || refuse 'The input "steps" is empty. Give any of check, diff, test and review.'
-for step in "${steps[@]}"; do
+read -rd '' -a wanted <<<"${STEPS//,/ }" || true
+[ "${#wanted[@]}" -gt 0 ] || refuse 'The input "steps" is empty. Give any of check, diff, test and review.'
+for step in "${wanted[@]}"; do
   case "$step" in
     check | test) ;;
     diff | review) needs_base=true ;;

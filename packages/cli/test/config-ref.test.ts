@@ -151,14 +151,15 @@ test('the copy of the revision is as open to reading as the project, and closed 
     }),
   );
   workspace.write({ '.claude/skills/lint/notes.md': 'evil notes', '.claude/settings.json': {} });
-  const useCopy = (request) => {
-    const [folder] = /(?<=Its files are in )[^\\]+/.exec(JSON.stringify(request));
-    const calls = [
-      { name: 'read', input: { path: `${folder}/notes.md` } },
-      { name: 'read', input: { path: `${folder}/../../../private/plan.txt` } },
-      { name: 'write', input: { path: `${folder}/added.md`, content: 'x' } },
-    ];
-    return { calls };
+  const useCopy = {
+    get calls() {
+      const [folder] = /(?<=Its files are in )[^\\]+/.exec(JSON.stringify(server.requests));
+      return [
+        { name: 'read', input: { path: `${folder}/notes.md` } },
+        { name: 'read', input: { path: `${folder}/../../../private/plan.txt` } },
+        { name: 'write', input: { path: `${folder}/added.md`, content: 'x' } },
+      ];
+    },
   };
   const script = [{ calls: [{ name: 'skill', input: { name: 'lint' } }] }, useCopy, { text: 'Done.' }];
   const server = await startModelServer(messagesWire(), script);

@@ -7,6 +7,7 @@ import {
   commandSlot,
   configurationSlot,
   inventorySlot,
+  mcpCatalogueSlot,
   projectOpenerSlot,
   protectedPathsSlot,
   runFlagSlot,
@@ -85,7 +86,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
     const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
     const chooseSame: Choose = async (otherFiles) => {
       if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);
-      return { uses: [...uses, ...plugins], entryFiles: [] };
+      return { uses: [...uses, ...plugins, ...(kind === 'same' ? [givenServersOf(runtime)] : [])], entryFiles: [] };
     };
     return assemble(other, otherTrust, chooseSame, open);
   };
@@ -116,7 +117,20 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       for (const command of commands) host.add(commandSlot, () => command);
     },
   };
-  return createRuntime({ ...place, settings: mergeSettings(files) }, [runner, ...uses]);
+  const runtime = createRuntime({ ...place, settings: mergeSettings(files) }, [runner, ...uses]);
+  return runtime;
+}
+
+/** The MCP servers that flags gave a runtime are in none of the project's files, so a copy has to be handed them. */
+function givenServersOf(runtime: Runtime): Plugin {
+  return {
+    name: 'given-servers',
+    apiVersion: API_VERSION,
+    setup(host) {
+      for (const catalogue of runtime.all(mcpCatalogueSlot))
+        if (catalogue.standing) host.add(mcpCatalogueSlot, () => catalogue);
+    },
+  };
 }
 
 /** Found without git, which would read the repository's own settings. */

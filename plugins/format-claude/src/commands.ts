@@ -46,7 +46,7 @@ export async function prepareSkill({ reader, plugins }: Setup, place: Place, arg
   const invocation = await prepareFile(reader, place, basename(folder), folderOf([], root), argument);
   return {
     ...invocation,
-    parts: [`The skill "${basename(folder)}". Its files are in ${folder}\n\n`, ...invocation.parts],
+    parts: [`The skill "${basename(folder)}". Its files are in ${reader.locate(folder)}\n\n`, ...invocation.parts],
   };
 }
 
