@@ -5,7 +5,7 @@ import { commitAll, git } from '#test/git';
 import { call, createWorkspace, messagesWire, MOCK_KEY, startModelServer } from '@troupejs/testing';
 
 const markdown = (fields: string, body: string) => `---\n${fields}\n---\n${body}\n`;
-const results = (stdout: string) =>
+const results = (stdout: string): string[] =>
   stdout
     .trim()
     .split('\n')
@@ -133,7 +133,7 @@ test('hooks, servers and plugins run the revision’s code, in the checkout', as
   });
   await troupe(workspace, ['run', '--config-ref', 'main', '--trust', ...scripted(workspace, ['Done.']), 'Go.']);
 
-  expect([...new Set(workspace.read('log').trim().split('\n'))].sort()).toEqual([
+  expect([...new Set<string>(workspace.read('log').trim().split('\n'))].sort()).toEqual([
     ...[1, 2, 3, 4, 5, 6].map((number) => `base ${number} new`),
     'base plugin',
     'base server',

@@ -187,7 +187,7 @@ test.each([
     ['-p', '--agent', 'a', ...flags, '--mcp-config', '{"mcpServers":{}}', 'more.json', 'Go.'],
     { files },
   );
-  expect([...new Set(workspace.read('started').trim().split('\n'))].sort()).toEqual(expected);
+  expect([...new Set<string>(workspace.read('started').trim().split('\n'))].sort()).toEqual(expected);
 });
 
 test('the tools of a server from --mcp-config can be approved and called', async () => {

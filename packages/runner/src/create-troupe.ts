@@ -14,7 +14,7 @@ import {
   runtimeFactorySlot,
   trustSlot,
 } from '@troupejs/kit/contracts';
-import type { OtherRuntime, Trust } from '@troupejs/kit/contracts';
+import type { McpCatalogue, OtherRuntime, Trust } from '@troupejs/kit/contracts';
 import { adoption } from './adopt.ts';
 import { completionCommand } from './completion/command.ts';
 import { inventoryOf, loadConfigFiles, mergeSettings, type ConfigFile } from './config/load.ts';
@@ -74,7 +74,13 @@ function placeOf(folder: string, env: Place['env']): Place {
 type Choose = (files: readonly ConfigFile[]) => ReturnType<typeof choosePlugins>;
 type Open = (place: Place) => Promise<Runtime>;
 
-async function assemble(place: Place, trust: Trust, choose: Choose, open: Open): Promise<Runtime> {
+async function assemble(
+  place: Place,
+  trust: Trust,
+  choose: Choose,
+  open: Open,
+  servers: readonly McpCatalogue[] = [],
+): Promise<Runtime> {
   const files = await loadConfigFiles(place, trust);
   const { uses, entryFiles } = await choose(files);
 
@@ -86,9 +92,11 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
     const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
     const chooseSame: Choose = async (otherFiles) => {
       if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);
-      return { uses: [...uses, ...plugins, ...(kind === 'same' ? [givenServersOf(runtime)] : [])], entryFiles: [] };
+      return { uses: [...uses, ...plugins], entryFiles: [] };
     };
-    return assemble(other, otherTrust, chooseSame, open);
+    // The servers that flags gave are in none of the project's files, so a copy has to be handed them.
+    const given = kind === 'same' ? runtime.all(mcpCatalogueSlot).filter(({ standing }) => standing) : [];
+    return assemble(other, otherTrust, chooseSame, open, given);
   };
   const runner: Plugin = {
     name: 'runner',
@@ -103,6 +111,7 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
       host.add(projectOpenerSlot, () => async (cwd, flags) => feedFlags(await open(placeOf(cwd, place.env)), flags));
       host.add(protectedPathsSlot, () => [...files.map(({ path }) => path), ...entryFiles]);
       host.add(inventorySlot, () => inventoryOf(files));
+      for (const catalogue of servers) host.add(mcpCatalogueSlot, () => catalogue);
       host.add(runFlagSlot, addDirFlag);
       host.add(slots.loader, defaultLoader);
       host.add(slots.refiner, ({ environment }) => adoption(environment.settings));
@@ -119,18 +128,6 @@ async function assemble(place: Place, trust: Trust, choose: Choose, open: Open):
   };
   const runtime = createRuntime({ ...place, settings: mergeSettings(files) }, [runner, ...uses]);
   return runtime;
-}
-
-/** The MCP servers that flags gave a runtime are in none of the project's files, so a copy has to be handed them. */
-function givenServersOf(runtime: Runtime): Plugin {
-  return {
-    name: 'given-servers',
-    apiVersion: API_VERSION,
-    setup(host) {
-      for (const catalogue of runtime.all(mcpCatalogueSlot))
-        if (catalogue.standing) host.add(mcpCatalogueSlot, () => catalogue);
-    },
-  };
 }
 
 /** Found without git, which would read the repository's own settings. */

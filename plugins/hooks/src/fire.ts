@@ -12,7 +12,9 @@ export type Heard = Due & Outcome;
 
 const unfinished = perConversation((conversation) => {
   const running = new Set<Promise<unknown>>();
-  conversation.onClose(async () => void (await Promise.all(running)));
+  conversation.onClose(async () => {
+    await Promise.all(running);
+  });
   return running;
 });
 
