@@ -19,6 +19,8 @@ export interface Reply {
   /** Drops the connection where this text would first have been sent. */
   readonly cutBefore?: string;
   readonly delayMs?: number;
+  /** Streams the text in pieces of this many characters, each an event that is written by itself. */
+  readonly pieceLength?: number;
   /** Omitted: `main`. */
   readonly kind?: Entry['kind'];
 }
@@ -30,6 +32,8 @@ export interface Entry {
   answered: number;
   readonly bytes: number;
   toolBytes: number;
+  /** Only where bodies are kept. */
+  body?: string;
 }
 
 export type Script = (request: Parsed & { readonly call: ToolCaller }) => Reply;
@@ -51,7 +55,10 @@ const ERROR_TYPES: Readonly<Record<number, string>> = {
 
 /** A scripted, streaming model on loopback. It knows no client by name. */
 export class ModelServer {
-  private current: { script: Script; log: Entry[] } = { script: () => ({ status: 500 }), log: [] };
+  private current: { script: Script; log: Entry[]; keepsBodies?: boolean } = {
+    script: () => ({ status: 500 }),
+    log: [],
+  };
   private serial = 0;
   private readonly server = createServer({ noDelay: true, keepAliveTimeout: 60_000 }, (request, response) => {
     this.handle(request, response).catch((error: NodeJS.ErrnoException) => {
@@ -72,8 +79,8 @@ export class ModelServer {
   }
 
   /** Answers with `script` from now on. The log fills as requests arrive. */
-  play(script: Script): readonly Entry[] {
-    this.current = { script, log: [] };
+  play(script: Script, { keepsBodies = false } = {}): readonly Entry[] {
+    this.current = { script, log: [], keepsBodies };
     return this.current.log;
   }
 
@@ -83,7 +90,7 @@ export class ModelServer {
   }
 
   private async handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { script, log } = this.current;
+    const { script, log, keepsBodies } = this.current;
     const raw = Buffer.concat(await request.toArray());
     const entry: Entry = { kind: 'side', arrived: performance.now(), answered: NaN, bytes: raw.length, toolBytes: 0 };
     log.push(entry);
@@ -93,6 +100,7 @@ export class ModelServer {
     if (!protocol) return sendJson(response, 404, { error: { message: 'not found' } });
 
     this.onBody?.(raw.toString());
+    if (keepsBodies) entry.body = raw.toString();
     const body = JSON.parse(raw.toString()) as Body;
     const parsed = protocol.parse(body);
     const call = new ToolCaller(parsed.tools);
@@ -103,10 +111,10 @@ export class ModelServer {
 
     const id = String(++this.serial).padStart(8, '0');
     const calls = (reply.calls ?? []).map((each, index) => ({ ...each, id: `call_${id}_${index}` }));
-    const message = { id, model: body.model, text: reply.text, calls };
+    const message = { id, model: body.model, text: reply.text, pieces: piecesOf(reply), calls };
     if (reply.status) sendError(response, reply.status, reply.headers);
     else if (body.stream || path.endsWith(':streamGenerateContent'))
-      sendStream(response, protocol.events(message), reply);
+      await sendStream(response, protocol.events(message), reply);
     else sendJson(response, 200, protocol.whole(message));
     entry.answered = performance.now();
   }
@@ -127,9 +135,19 @@ function sendError(response: ServerResponse, status: number, headers: Reply['hea
   sendJson(response, status, { type: 'error', error }, headers);
 }
 
-function sendStream(response: ServerResponse, events: readonly StreamEvent[], { cutBefore }: Reply): void {
-  const stream = events.map(frame).join('');
+function piecesOf({ text = '', pieceLength = text.length }: Reply): string[] {
+  const count = text ? Math.ceil(text.length / pieceLength) : 0;
+  return Array.from({ length: count }, (_, index) => text.slice(index * pieceLength, (index + 1) * pieceLength));
+}
+
+async function sendStream(response: ServerResponse, events: readonly StreamEvent[], reply: Reply): Promise<void> {
+  const { cutBefore, pieceLength } = reply;
   response.writeHead(200, { 'content-type': 'text/event-stream' });
+  if (pieceLength) {
+    for (const event of events) await new Promise((resolve) => response.write(frame(event), resolve));
+    return void response.end();
+  }
+  const stream = events.map(frame).join('');
   if (cutBefore === undefined) response.end(stream);
   else response.write(stream.slice(0, stream.indexOf(cutBefore)), () => setTimeout(() => response.destroy(), 100));
 }

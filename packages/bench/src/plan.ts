@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readClients, UsageError, type ClientsFile } from './clients.ts';
-import { BENCHMARKS } from './workloads/benchmarks.ts';
+import { BENCHMARKS, GROWTH } from './workloads/benchmarks.ts';
 import { STRESSES } from './workloads/stresses.ts';
 import type { Workload } from './workloads/workload.ts';
 
@@ -35,7 +35,10 @@ export function readPlan(): Plan {
   const files = [join(BENCH, 'clients.json'), ...flags.clients].map((path) => readClients(path, variables));
   const clients = files.flatMap((file) => file.clients).map((client) => [client.name, client] as const);
   const usual = flags.stress ? STRESSES : BENCHMARKS;
-  const workloads = pick(Object.entries(flags.workloads ? { ...BENCHMARKS, ...STRESSES } : usual), flags.workloads);
+  const workloads = pick(
+    Object.entries(flags.workloads ? { ...BENCHMARKS, ...GROWTH, ...STRESSES } : usual),
+    flags.workloads,
+  );
   return {
     hide: files.flatMap((file) => file.hide),
     clients: pick(clients, flags.only).map(([, client]) => client),

@@ -3,6 +3,7 @@ import type { Call, Schema, Tool } from './protocols/protocol.ts';
 const TOOL_NAMES = {
   read: /^(read|read_?file|view_?file)$/i,
   write: /^(write|write_?file)$/i,
+  edit: /^(edit|edit_?file|replace)$/i,
   shell: /^(bash|shell|shell_command|exec_command|run_(shell_|terminal_)?command)$/i,
   delegate: /^(agent|task|delegate|subagent|(spawn|invoke|run)_?(sub)?agent)$/i,
   wait: /^wait_?agents?$/i,
@@ -32,6 +33,17 @@ export class ToolCaller {
       [/^(file_?)?path$/i, file],
       [/^content$/, text],
     ]);
+  }
+
+  /** A client with no tool that replaces text edits through its shell. Both texts are plain words. */
+  edit(file: string, oldText: string, newText: string): Call[] {
+    const direct = this.build('edit', [
+      [/^(file_?)?path$/i, file],
+      [/^old_?(string|text)$/i, oldText],
+      [/^new_?(string|text)$/i, newText],
+      [/^edits$/, [{ oldText, newText }]],
+    ]);
+    return direct.length > 0 ? direct : this.shell(`sed -i 's/${oldText}/${newText}/' '${file}'`);
   }
 
   delegate(prompt: string, agent: string): Call[] {

@@ -25,6 +25,8 @@ export interface Launch {
   readonly main: readonly Entry[];
   readonly children: readonly Entry[];
   readonly side: number;
+  /** Of all requests, where they are kept. */
+  readonly bodies: readonly string[];
 }
 
 export interface Bench {
@@ -79,12 +81,12 @@ export class Trial {
     this.write(this.expand(agentFile.path, agent), this.expand(agentFile.text, agent));
   }
 
-  async launch(script: Script, { timeoutMs = 60_000, resume = false } = {}): Promise<Launch> {
+  async launch(script: Script, { timeoutMs = 60_000, resume = false, keepsBodies = false } = {}): Promise<Launch> {
     const args = (resume ? this.client.resumeArgs : this.client.args)?.map((each) => this.expand(each));
     if (!args) throw new Unsupported();
     this.git('add', '--all');
     this.git('commit', '--allow-empty', '--message', 'Sample');
-    const log = this.bench.server.play(script);
+    const log = this.bench.server.play(script, { keepsBodies });
     const seen = { stdout: '', stderr: '', peakRssMib: 0, timedOut: false };
     const [cpuBefore, spawned] = [clientCpuSeconds(), performance.now()];
     const child = spawn(this.expand(this.client.command), args, {
@@ -107,7 +109,8 @@ export class Trial {
     await sleep(50);
     this.bench.onOutput?.(`${seen.stdout}\n--- stderr\n${seen.stderr}`);
     const of = (kind: Entry['kind']): Entry[] => log.filter((entry) => entry.kind === kind);
-    const requests = { main: of('main'), children: of('child'), side: of('side').length };
+    const bodies = log.flatMap(({ body }) => body ?? []);
+    const requests = { main: of('main'), children: of('child'), side: of('side').length, bodies };
     return { ...seen, ...requests, spawned, wallMs, cpuSeconds: clientCpuSeconds() - cpuBefore, code: code ?? signal };
   }
 

@@ -22,8 +22,9 @@ export const chat: Protocol<Body> = {
   }),
   events(message) {
     const head = headOf(message, 'chat.completion.chunk');
+    const deltas = message.text ? message.pieces.map((text) => contentOf({ ...message, text })) : [contentOf(message)];
     return [
-      { ...head, choices: [{ index: 0, delta: contentOf(message), finish_reason: null }] },
+      ...deltas.map((delta) => ({ ...head, choices: [{ index: 0, delta, finish_reason: null }] })),
       { ...head, choices: [{ index: 0, delta: {}, finish_reason: stopOf(message) }], usage },
       '[DONE]',
     ];

@@ -22,7 +22,12 @@ export const gemini: Protocol<Body> = {
     };
   },
   whole,
-  events: (message) => [whole(message)],
+  events: (message) => [
+    ...message.pieces
+      .slice(0, -1)
+      .map((text) => ({ candidates: [{ index: 0, content: { role: 'model', parts: [{ text }] } }] })),
+    whole({ ...message, text: message.pieces.at(-1) }),
+  ],
 };
 
 function whole({ text, calls }: Message): Record<string, unknown> {

@@ -29,12 +29,12 @@ export const messages: Protocol<Body> = {
   events: (message) => [
     { type: 'message_start', message: { ...headOf(message), content: [], stop_reason: null } },
     ...blocksOf(message).flatMap((block, index) => {
-      const [empty, delta] = message.text
-        ? [{ text: '' }, { type: 'text_delta', text: message.text }]
-        : [{ input: {} }, { type: 'input_json_delta', partial_json: message.calls[index]?.json }];
+      const [empty, deltas] = message.text
+        ? [{ text: '' }, message.pieces.map((text) => ({ type: 'text_delta', text }))]
+        : [{ input: {} }, [{ type: 'input_json_delta', partial_json: message.calls[index]?.json }]];
       return [
         { type: 'content_block_start', index, content_block: { ...block, ...empty } },
-        { type: 'content_block_delta', index, delta },
+        ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
         { type: 'content_block_stop', index },
       ];
     }),

@@ -31,6 +31,8 @@ export interface Message {
   readonly id: string;
   readonly model?: string;
   readonly text?: string;
+  /** The text, as it is streamed. */
+  readonly pieces: readonly string[];
   readonly calls: readonly (Call & { readonly id: string })[];
 }
 

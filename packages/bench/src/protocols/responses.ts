@@ -34,12 +34,15 @@ export const responses: Protocol<Body> = {
   events: (message) => [
     { type: 'response.created', response: { ...whole(message), status: 'in_progress', output: [] } },
     ...itemsOf(message).flatMap((item, index) => {
-      const [empty, delta] = message.text
-        ? [{ content: [] }, { type: 'response.output_text.delta', content_index: 0, delta: message.text }]
-        : [{ arguments: '' }, { type: 'response.function_call_arguments.delta', delta: item.arguments }];
+      const [empty, deltas] = message.text
+        ? [
+            { content: [] },
+            message.pieces.map((delta) => ({ type: 'response.output_text.delta', content_index: 0, delta })),
+          ]
+        : [{ arguments: '' }, [{ type: 'response.function_call_arguments.delta', delta: item.arguments }]];
       return [
         { type: 'response.output_item.added', output_index: index, item: { ...item, ...empty } },
-        { ...delta, output_index: index, item_id: item.id },
+        ...deltas.map((delta) => ({ ...delta, output_index: index, item_id: item.id })),
         { type: 'response.output_item.done', output_index: index, item },
       ];
     }),

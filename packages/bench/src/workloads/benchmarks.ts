@@ -1,6 +1,7 @@
+import { billOf } from '../bill.ts';
 import { Unsupported } from '../trial.ts';
-import { FanOut, Reading, writeSourceFiles } from './scripts.ts';
-import { ANSWER, costOf, gapsOf, verify, type Workload } from './workload.ts';
+import { Editing, FanOut, Reading, writeSourceFiles } from './scripts.ts';
+import { ANSWER, costOf, gapsOf, token, verify, type Workload } from './workload.ts';
 
 const MODEL_DELAY_MS = 500;
 
@@ -20,14 +21,17 @@ export const start: Workload = {
   },
 };
 
+function mean(values: readonly number[]): number {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
+}
+
 function turns(count: number, runs: number): Workload {
-  const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0) / values.length;
   return {
     title: `${count} file reads, one per turn`,
     runs,
     async run(trial) {
       const reading = new Reading(writeSourceFiles(trial, count));
-      const launch = await trial.launch(reading.script, { timeoutMs: 60_000 + count * 500 });
+      const launch = await trial.launch(reading.script, { timeoutMs: 60_000 + count * 500, keepsBodies: count < 100 });
       const problem = `${reading.read}/${count} files came back in ${launch.main.length} requests`;
       const { last } = verify(launch, reading.read === count && launch.main.length === count + 1, problem);
       const gaps = gapsOf(launch);
@@ -35,6 +39,7 @@ function turns(count: number, runs: number): Workload {
         'ms/turn': mean(gaps),
         ...(count > 100 && { 'first 50': mean(gaps.slice(0, 50)), 'last 50': mean(gaps.slice(-50)) }),
         ...costOf(launch),
+        ...billOf(launch.bodies),
         'last request KiB': last.bytes / 1024,
         'reads in last request': reading.inHistory,
         'side requests': launch.side,
@@ -42,6 +47,29 @@ function turns(count: number, runs: number): Workload {
     },
   };
 }
+
+const stream: Workload = {
+  title: 'An answer of 100 kB in 20,000 pieces',
+  runs: 5,
+  async run(trial) {
+    // No two lines are alike, so that no client takes the answer for a loop.
+    const lines = Array.from({ length: 2000 }, () => `The item ${token()} is kept by ${token()}.\n`);
+    const launch = await trial.launch(() => ({ text: `${lines.join('')}${ANSWER}`, pieceLength: 5 }));
+    const { first } = verify(launch, launch.stdout.includes(lines.slice(-100).join('')), 'the answer is incomplete');
+    return { 'request to exit ms': launch.spawned + launch.wallMs - first.arrived, ...costOf(launch) };
+  },
+};
+
+const edits: Workload = {
+  title: '20 files, each read, edited and then checked by a command',
+  runs: 5,
+  async run(trial) {
+    const editing = new Editing(writeSourceFiles(trial, 20));
+    const launch = await trial.launch(editing.script);
+    verify(launch, editing.checked === 20, `${editing.checked}/20 edits were seen by a command`);
+    return { 'ms/turn': mean(gapsOf(launch)), ...costOf(launch) };
+  },
+};
 
 const fanout: Workload = {
   title: `8 subagents in one turn, every reply delayed ${MODEL_DELAY_MS} ms`,
@@ -96,7 +124,12 @@ export const BENCHMARKS: Readonly<Record<string, Workload>> = {
   start,
   turns50: turns(50, 5),
   turns500: turns(500, 3),
+  stream,
+  edits,
   fanout,
   agents500: agents(500, 5),
   agents5000: agents(5000, 3),
 };
+
+/** For how a client's cost grows with a conversation. They run only when named, since the slowest would take an hour. */
+export const GROWTH: Readonly<Record<string, Workload>> = { turns200: turns(200, 5), turns2000: turns(2000, 3) };

@@ -44,6 +44,28 @@ export class Reading {
   };
 }
 
+/** Reads a file, changes its token, and has a command show the new one, which only a real edit puts there. */
+export class Editing {
+  checked = 0;
+  private turn = 0;
+
+  constructor(private readonly files: readonly SourceFile[]) {}
+
+  readonly script: Script = ({ results, call }) => {
+    const [index, step] = [Math.floor(this.turn / 3), this.turn++ % 3];
+    const [done, file] = [this.files[index - 1], this.files[index]];
+    if (step === 0 && done && results.at(-1)?.includes(edited(done).toUpperCase())) this.checked++;
+    if (!file) return { text: ANSWER };
+    if (step === 0) return { calls: call.read(file.path) };
+    if (step === 1) return { calls: call.edit(file.path, file.proof, edited(file)) };
+    return { calls: call.shell(`awk 'END { print toupper($0) }' '${file.path}'`) };
+  };
+}
+
+function edited({ proof }: SourceFile): string {
+  return proof.replace('proof', 'edited');
+}
+
 /** Asks for `count` subagents in one turn, and answers once all their results are back. */
 export class FanOut {
   isSupported = true;
