@@ -1,11 +1,7 @@
 import type { Exchange, Tokens } from '@troupejs/kit/ai-sdk';
+import { countField } from '@troupejs/kit/direct';
 
-interface Usage {
-  readonly input_tokens?: number | null;
-  readonly output_tokens?: number | null;
-  readonly cache_read_input_tokens?: number | null;
-  readonly cache_creation_input_tokens?: number | null;
-}
+type Usage = Readonly<Record<string, unknown>>;
 
 interface StreamEvent {
   readonly message?: { readonly usage?: Usage };
@@ -21,7 +17,7 @@ const BLOCKS = /^(text|(redacted_)?thinking|(server_)?tool_use|web_search_tool_r
 const DELTAS = /^(text|thinking|signature|citations|input_json|compaction)_delta$/;
 
 /** The service may add events, blocks and deltas at any time, and the SDK fails on one that it does not know. */
-export function readEvents(): Pick<Exchange, 'watch' | 'counted'> {
+export function readEvents(): Required<Pick<Exchange, 'watch' | 'counted'>> {
   const unknownBlocks = new Set<number | undefined>();
   let tokens: Tokens | undefined;
   return {
@@ -38,12 +34,13 @@ export function readEvents(): Pick<Exchange, 'watch' | 'counted'> {
 
 /** Each count is a total so far, and one that is left out stands. */
 function updated(before: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 }, usage: Usage): Tokens {
-  const uncached = usage.input_tokens ?? before.input - before.cacheRead - before.cacheWrite;
-  const cacheRead = usage.cache_read_input_tokens ?? before.cacheRead;
-  const cacheWrite = usage.cache_creation_input_tokens ?? before.cacheWrite;
+  const count = (name: string): number | undefined => countField(usage[name], name);
+  const uncached = count('input_tokens') ?? before.input - before.cacheRead - before.cacheWrite;
+  const cacheRead = count('cache_read_input_tokens') ?? before.cacheRead;
+  const cacheWrite = count('cache_creation_input_tokens') ?? before.cacheWrite;
   return {
     input: uncached + cacheRead + cacheWrite,
-    output: usage.output_tokens ?? before.output,
+    output: count('output_tokens') ?? before.output,
     cacheRead,
     cacheWrite,
   };

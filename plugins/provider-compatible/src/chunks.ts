@@ -1,59 +1,104 @@
+import type { StreamPart, Tokens } from '@troupejs/kit/ai-sdk';
+import { countField, finishPart, textField } from '@troupejs/kit/direct';
+import { CallGatherer, type CallFragment } from './calls.ts';
 import { joinPieces, type Reasoning } from './reasoning.ts';
 
-interface CallFragment {
-  index?: number | null;
-  id?: string | null;
-  function?: { name?: string | null; arguments?: unknown };
+/** Mistral sends these in place of a string. */
+interface ContentPiece {
+  readonly type?: string;
+  readonly text?: string;
+  readonly thinking?: readonly ContentPiece[];
 }
 
-interface Chunk {
-  readonly error?: { message?: string; readonly metadata?: { readonly raw?: unknown } };
-  readonly usage?: { readonly cost?: number } | null;
-  choices?: {
-    readonly finish_reason?: string | null;
-    readonly delta?: {
-      readonly reasoning?: string | null;
-      readonly reasoning_content?: string | null;
-      readonly reasoning_details?: Reasoning['details'] | null;
-      readonly tool_calls?: CallFragment[] | null;
-    } | null;
-  }[];
+interface Delta {
+  readonly content?: string | ContentPiece[] | null;
+  readonly refusal?: unknown;
+  readonly reasoning?: string | null;
+  readonly reasoning_content?: string | null;
+  readonly reasoning_details?: Reasoning['details'] | null;
+  readonly tool_calls?: readonly CallFragment[] | null;
 }
 
-/** Puts right what servers get wrong in a stream, and notes what the SDK would drop. */
+interface Usage {
+  readonly prompt_tokens?: unknown;
+  readonly completion_tokens?: unknown;
+  readonly prompt_tokens_details?: { readonly cached_tokens?: unknown } | null;
+  readonly cost?: unknown;
+}
+
+export interface Chunk {
+  readonly error?: string | { readonly message?: string; readonly metadata?: { readonly raw?: unknown } };
+  readonly usage?: Usage | null;
+  readonly choices?: readonly { readonly finish_reason?: string | null; readonly delta?: Delta | null }[] | null;
+}
+
+const STOPS: Readonly<Record<string, 'length' | 'content-filter'>> = {
+  length: 'length',
+  content_filter: 'content-filter',
+};
+
+/** Reads one reply of Chat Completions, in any of the ways in which servers send it. */
 export class ChunkReader {
   readonly reasoning: Reasoning = {};
   cost: number | undefined;
-  private readonly calls: { readonly index: CallFragment['index']; readonly id: CallFragment['id'] }[] = [];
+  private readonly calls = new CallGatherer();
+  private writing: 'text' | 'reasoning' | undefined;
+  private tokens: Tokens | undefined;
+  private reason: string | undefined;
+  private isRefusal = false;
 
-  read(chunk: Chunk): 'last' | undefined {
-    if (chunk.error) {
-      // The SDK keeps only the message, and a gateway puts the cause beside it.
-      if (chunk.error.metadata?.raw) chunk.error.message = JSON.stringify(chunk.error.metadata);
-      return undefined;
-    }
-    const [choice] = (chunk.choices ??= []);
-    const {
-      reasoning,
-      reasoning_content: content,
-      reasoning_details: details,
-      tool_calls: fragments,
-    } = choice?.delta ?? {};
-    if (reasoning && !content) this.reasoning.field = 'reasoning';
+  *read({ error, usage, choices }: Chunk): Iterable<StreamPart> {
+    if (error) yield { type: 'error', error: withCause(error) };
+    if (usage) this.count(usage);
+    const { delta, finish_reason: reason } = choices?.[0] ?? {};
+    this.reason = reason || this.reason;
+    if (!delta) return;
+
+    const { content, refusal, reasoning, reasoning_content: usual, reasoning_details: details } = delta;
+    if (reasoning && !usual) this.reasoning.field = 'reasoning';
     if (details?.length) this.reasoning.details = joinPieces([...(this.reasoning.details ?? []), ...details]);
-    for (const fragment of fragments ?? []) this.repair(fragment);
-    if (typeof chunk.usage?.cost === 'number') this.cost = chunk.usage.cost;
-    return choice?.finish_reason ? 'last' : undefined;
+    yield* this.write('reasoning', usual || reasoning);
+    for (const { type, text, thinking = [] } of Array.isArray(content) ? content : []) {
+      if (type === 'text') yield* this.write('text', text);
+      for (const thought of thinking) yield* this.write('reasoning', thought.text);
+    }
+    if (!Array.isArray(content)) yield* this.write('text', content);
+    if (refusal && typeof refusal === 'string') {
+      this.isRefusal = true;
+      yield* this.write('text', refusal);
+    }
+    for (const fragment of delta.tool_calls ?? []) yield* this.calls.add(fragment);
   }
 
-  /** Some servers give every call the index 0, or none. A named fragment with a new id starts a call regardless. */
-  private repair(fragment: CallFragment): void {
-    const { index, id } = fragment;
-    const called = (fragment.function ??= {});
-    if (typeof called.arguments === 'object' && called.arguments) called.arguments = JSON.stringify(called.arguments);
-    const same = this.calls.findLastIndex((call) => call.index === index && (!id || call.id === id));
-    const latest = called.name ? -1 : this.calls.findLastIndex((call) => call.index === index);
-    const known = same >= 0 ? same : latest;
-    fragment.index = known >= 0 ? known : this.calls.push({ index, id }) - 1;
+  /** Without a reason to stop, the stream was cut. */
+  end(): StreamPart[] {
+    const { reason: raw } = this;
+    if (raw === undefined) return [];
+    const unified = this.isRefusal && raw === 'stop' ? 'content-filter' : (STOPS[raw] ?? 'stop');
+    return [...this.calls.finish(), finishPart({ unified, raw }, this.tokens)];
   }
+
+  private *write(kind: 'text' | 'reasoning', text: unknown): Iterable<StreamPart> {
+    if (!text) return;
+    if (this.writing !== kind) yield { type: `${kind}-start`, id: kind };
+    this.writing = kind;
+    yield { type: `${kind}-delta`, id: kind, delta: textField(text, kind === 'text' ? 'content' : kind) };
+  }
+
+  private count(usage: Usage): void {
+    if (typeof usage.cost === 'number') this.cost = usage.cost;
+    this.tokens = {
+      input: countField(usage.prompt_tokens, 'prompt_tokens') ?? 0,
+      output: countField(usage.completion_tokens, 'completion_tokens') ?? 0,
+      cacheRead: countField(usage.prompt_tokens_details?.cached_tokens, 'cached_tokens') ?? 0,
+      cacheWrite: 0,
+    };
+  }
+}
+
+/** A gateway's own message may say nothing, with the cause beside it. */
+function withCause(error: NonNullable<Chunk['error']>): unknown {
+  return typeof error === 'object' && error.metadata?.raw
+    ? { ...error, message: JSON.stringify(error.metadata) }
+    : error;
 }

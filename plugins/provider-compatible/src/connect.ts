@@ -1,46 +1,29 @@
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import type { ModelReply } from '@troupejs/core';
 import type { Call, Exchange } from '@troupejs/kit/ai-sdk';
 import { textOf } from '@troupejs/kit/text';
-import { withShortIds } from './call-ids.ts';
-import { ChunkReader } from './chunks.ts';
-import { keepReasoning, replayReasoning, withReasoningField } from './reasoning.ts';
+import { ChunkReader, type Chunk } from './chunks.ts';
+import { keepReasoning } from './reasoning.ts';
+import { writeRequest } from './request.ts';
 
 const BARE_TURNS = 'turns without a field for reasoning';
 const LONG_IDS = 'long call ids';
 
 export function connect(call: Call): Exchange {
-  const { connection, options, switches } = call;
-  const includeUsage = !call.refused('usage');
-  const provider = createOpenAICompatible({
-    ...connection,
-    name: 'compatible',
-    baseURL: connection.baseURL ?? '',
-    includeUsage,
-  });
-  const capField = switches.maxTokensField === 'max_completion_tokens' ? switches.maxTokensField : 'max_tokens';
+  const { baseURL = '', apiKey, headers } = call.connection;
   const chunks = new ChunkReader();
+  const includeUsage = !call.refused('usage');
   const isOpenRouter = serviceIs('openrouter', call);
   const wantsReasoning = call.facts.wantsReasoningBack ?? (serviceIs('deepseek', call) || call.refused(BARE_TURNS));
   const wantsShortIds = serviceIs('mistral', call) || call.refused(LONG_IDS);
   const effort = call.refused('effort') ? undefined : call.effort;
-  const isCached = isOpenRouter && /claude/i.test(call.id) && switches.cache !== false;
-  const replayed = options.prompt.map(replayReasoning);
-  const prompt = wantsReasoning ? replayed.map(withReasoningField) : replayed;
   return {
-    model: provider.chatModel(call.id),
-    options: {
-      prompt: wantsShortIds ? prompt.map(withShortIds) : prompt,
-      maxOutputTokens: undefined,
-      providerOptions: {
-        compatible: {
-          [capField]: options.maxOutputTokens,
-          ...(isOpenRouter ? effort && { reasoning: { effort } } : { reasoningEffort: effort }),
-          ...options.providerOptions?.compatible,
-        },
-      },
+    model: {
+      url: `${baseURL.replace(/\/$/, '')}/chat/completions`,
+      headers: { authorization: `Bearer ${apiKey}`, ...headers },
+      body: writeRequest(call, { includeUsage, isOpenRouter, wantsReasoning, wantsShortIds, effort }),
+      read: (chunk) => chunks.read(chunk),
+      end: () => chunks.end(),
     },
-    extraBody: isCached ? { cache_control: { type: 'ephemeral' } } : {},
     optional: {
       usage: includeUsage ? /stream_options/ : undefined,
       effort: effort === undefined ? undefined : /reasoning[_. ]?effort/i,
@@ -49,7 +32,7 @@ export function connect(call: Call): Exchange {
       [BARE_TURNS]: wantsReasoning ? undefined : /reasoning_content.*(passed back|is missing)/i,
       [LONG_IDS]: wantsShortIds ? undefined : /call id.*length of 9/i,
     },
-    watch: (chunk) => chunks.read(chunk),
+    watch: ({ choices }: Chunk) => (choices?.[0]?.finish_reason ? 'last' : undefined),
     finish(reply) {
       if (call.request.model.provider.name === 'ollama') warnOfTruncation(call, reply);
       return {

@@ -1,5 +1,5 @@
 import type { AssistantPart, ModelReply } from '@troupejs/core';
-import type { Call, JsonObject, PromptMessage } from '@troupejs/kit/ai-sdk';
+import type { Call, JsonObject } from '@troupejs/kit/ai-sdk';
 
 /** How a server sent its reasoning, which is how it expects it back. */
 export type Reasoning = {
@@ -29,31 +29,6 @@ export function keepReasoning(reply: ModelReply, reasoning: Reasoning, { request
   const { name } = request.model.provider;
   const opaque = { [name]: { ...(last.opaque?.[name] as object | undefined), reasoning } };
   return { ...reply, content: content.with(index, { ...last, opaque }) };
-}
-
-export function replayReasoning(message: PromptMessage): PromptMessage {
-  if (message.role !== 'assistant' || !message.content.some((part) => part.providerOptions)) return message;
-  const { field, details }: Reasoning = message.content.at(-1)?.providerOptions?.reasoning ?? {};
-  const text = message.content.map((part) => (part.type === 'reasoning' ? part.text : '')).join('');
-  const renamed = field && { reasoning: text, reasoning_content: undefined };
-  return {
-    ...message,
-    // The SDK stores Gemini's signatures under this provider's name, and looks for them under Google's.
-    content: message.content.map((part) => ({
-      ...part,
-      providerOptions: { google: part.providerOptions?.compatible ?? {} },
-    })),
-    // A session that an earlier version saved holds them in pieces.
-    providerOptions: { openaiCompatible: { ...renamed, reasoning_details: details && joinPieces(details) } },
-  };
-}
-
-/** For a service that refuses an assistant turn without the field, even when that turn had no reasoning. */
-export function withReasoningField(message: PromptMessage): PromptMessage {
-  if (message.role !== 'assistant') return message;
-  const text = message.content.map((part) => (part.type === 'reasoning' ? part.text : '')).join('');
-  const openaiCompatible = { ...message.providerOptions?.openaiCompatible, reasoning_content: text };
-  return { ...message, providerOptions: { openaiCompatible } };
 }
 
 const TEXT_FIELDS: Readonly<Record<string, string>> = { 'reasoning.text': 'text', 'reasoning.summary': 'summary' };

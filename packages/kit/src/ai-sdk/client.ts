@@ -1,4 +1,4 @@
-import type { LanguageModelV3StreamPart, SharedV3Warning } from '@ai-sdk/provider';
+import type { LanguageModelV3, SharedV3Warning } from '@ai-sdk/provider';
 import { ModelError, type ModelEvent, type ModelRequest } from '@troupejs/core';
 import { DEFAULT_LIMITS } from '../contracts/index.ts';
 import { createSend, type Send } from '../http/fetch.ts';
@@ -7,13 +7,16 @@ import { prepareCall } from './call.ts';
 import { explain } from './explain.ts';
 import { readFailure } from './failure.ts';
 import { Omissions } from './omissions.ts';
-import type { Exchange } from './protocol.ts';
+import type { CallOptions, Exchange, StreamPart } from './protocol.ts';
 import { ReplyBuilder } from './reply.ts';
 import type { Service } from './service.ts';
 import { SilenceTimer } from './silence.ts';
-import { wireFor } from './wire.ts';
+import { Wire } from './wire.ts';
 
-/** Sends one service's requests through the SDK, one attempt each. */
+/** Without a reason of its own, each abort would make an exception, with its stack. */
+const OVER = 'The attempt is over.';
+
+/** Sends one service's requests, one attempt each. */
 export class Client {
   private readonly send: Send;
   private readonly warned = new Set<string>();
@@ -43,16 +46,21 @@ export class Client {
     try {
       request = await omissions.applyTo(whole, facts, warn);
       const onBytes = (): void => silence.sawBytes();
-      const fetch = wireFor(this.send, () => ({ ...exchange, query: service.route?.query, onBytes }));
-      const call = await prepareCall(request, { service, omissions, fetch, warn });
+      const wire = new Wire(this.send, () => ({ ...exchange, query: service.route?.query, onBytes }));
+      const call = await prepareCall(request, { service, omissions, fetch: wire.fetch, warn });
       exchange = await service.protocol.connect(call);
       signal.throwIfAborted();
-      const options = { ...call.options, ...exchange.options, abortSignal: attempt.signal };
-      for await (const part of (await exchange.model.doStream(options)).stream) {
-        if (isContent(part)) silence.sawContent();
-        if (part.type === 'stream-start') part.warnings.map(describeWarning).forEach(warn);
+      const groups =
+        'doStream' in exchange.model
+          ? throughSdk(exchange.model, { ...call.options, ...exchange.options, abortSignal: attempt.signal })
+          : wire.stream(exchange.model, attempt.signal);
+      for await (const parts of groups) {
         yield* builder.count(exchange.counted?.());
-        yield* builder.add(part);
+        for (const part of parts) {
+          if (isContent(part)) silence.sawContent();
+          if (part.type === 'stream-start') part.warnings.map(describeWarning).forEach(warn);
+          for (const event of builder.add(part)) yield event;
+        }
       }
       const built = builder.build();
       const reply = exchange.finish?.(built, builder.reason) ?? built;
@@ -67,7 +75,7 @@ export class Client {
     } finally {
       silence.stop();
       signal.removeEventListener('abort', stop);
-      stop();
+      attempt.abort(OVER);
     }
   }
 
@@ -104,8 +112,12 @@ export class Client {
   }
 }
 
+async function* throughSdk(model: LanguageModelV3, options: CallOptions): AsyncIterable<Iterable<StreamPart>> {
+  for await (const part of (await model.doStream(options)).stream) yield [part];
+}
+
 /** Keep-alives are comments or pings, which the SDK drops, or deltas with nothing in them. */
-function isContent(part: LanguageModelV3StreamPart): boolean {
+function isContent(part: StreamPart): boolean {
   return 'delta' in part ? part.delta !== '' : !['stream-start', 'response-metadata'].includes(part.type);
 }
 

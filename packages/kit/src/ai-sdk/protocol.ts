@@ -3,6 +3,7 @@ import type {
   LanguageModelV3,
   LanguageModelV3CallOptions,
   LanguageModelV3ProviderTool,
+  LanguageModelV3StreamPart,
 } from '@ai-sdk/provider';
 import type { Environment, ModelReply, ModelRequest, Plugin } from '@troupejs/core';
 import type { ModelSettings, ProviderSettings, WebSearchQuery } from '../contracts/index.ts';
@@ -11,6 +12,7 @@ import type { ModelSize } from '../models/index.ts';
 export type JsonObject = JSONObject;
 export type CallOptions = LanguageModelV3CallOptions;
 export type PromptMessage = CallOptions['prompt'][number];
+export type StreamPart = LanguageModelV3StreamPart;
 
 type Rates = NonNullable<ModelSettings['price']>;
 
@@ -134,9 +136,22 @@ export interface Outgoing {
   readonly body: string;
 }
 
+/** One request that a protocol writes and reads by itself, where the SDK would cost too much of a turn. */
+export interface DirectModel {
+  readonly url: string;
+  readonly headers: Readonly<Record<string, string>>;
+  /** JSON, in pieces. */
+  readonly body: readonly Uint8Array[];
+  /** Turns one server-sent event into the SDK's parts. */
+  read(event: object): Iterable<StreamPart>;
+  /** The parts that are known only when the stream has ended. */
+  end?(): Iterable<StreamPart>;
+}
+
 /** How a protocol carries out one call. Only `model` is required. */
 export interface Exchange {
-  readonly model: LanguageModelV3;
+  /** `options` and `extraBody` are only for a model of the SDK. */
+  readonly model: LanguageModelV3 | DirectModel;
   /** Replace those of the call. */
   readonly options?: Partial<CallOptions>;
   /** Top-level fields of the JSON body that the SDK does not write. */
@@ -151,9 +166,9 @@ export interface Exchange {
   /** Turns each piece of a stream that is framed in another way into server-sent events. */
   unframe?(this: void, piece: Uint8Array): string;
   /** Sees each server-sent event before the SDK does, and may change it. `last` marks the terminal one. */
-  watch?(event: object): 'skip' | 'last' | undefined;
+  watch?(this: void, event: object): 'skip' | 'last' | undefined;
   /** The tokens that the service has reported so far, so that a stream which is cut is still paid for. */
-  counted?(): Tokens | undefined;
+  counted?(this: void): Tokens | undefined;
   /** Amends the reply, or throws a `ModelError`. `reason` is the service's own word for why it stopped. */
   finish?(reply: ModelReply, reason: string | undefined): ModelReply;
 }

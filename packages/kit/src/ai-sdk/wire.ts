@@ -1,12 +1,9 @@
-import { ModelError } from '@troupejs/core';
-import { createParser } from 'eventsource-parser';
-import { toResponse, type Body, type Send } from '../http/fetch.ts';
-import type { Exchange, Outgoing } from './protocol.ts';
+import type { Answer, Body, Send, SendInit } from '../http/fetch.ts';
+import { toResponse } from '../http/fetch.ts';
+import { eventsIn } from './events.ts';
+import type { DirectModel, Exchange, Outgoing, StreamPart } from './protocol.ts';
 
-const LARGEST_EVENT = 8 * 1024 * 1024;
 const LARGEST_ERROR = 64 * 1024;
-/** How long a server has to send its usage and close the stream, once the reply is complete. */
-const CLOSING_MS = 1000;
 
 interface Hooks extends Pick<Exchange, 'extraBody' | 'outgoing' | 'unframe' | 'watch'> {
   /** Added to the address. */
@@ -14,21 +11,57 @@ interface Hooks extends Pick<Exchange, 'extraBody' | 'outgoing' | 'unframe' | 'w
   readonly onBytes: () => void;
 }
 
-/** The `fetch` that the SDK gets for one call. It applies the exchange's hooks, and bounds what comes back. */
-export function wireFor(send: Send, current: () => Hooks): typeof fetch {
-  return async (address, init = {}) => {
-    const { extraBody, watch, query = {}, outgoing = (same) => same, ...hooks } = current();
-    const target = new URL(address as string | URL);
-    for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
-    const written = { url: target, headers: withoutBlanks(init.headers), body: withFields(init.body, extraBody) };
-    const { url, ...request } = typeof written.body === 'string' ? await outgoing(written as Outgoing) : written;
-    const answer = await send(url, { ...init, ...request });
-    if (answer.body && answer.status >= 300) return toError(toResponse(answer));
-    const body = answer.body && incoming(answer.body, hooks);
-    if (!body || !watch) return toResponse({ ...answer, body });
+/** The way of one call to its service. It applies the exchange's hooks, and bounds what comes back. */
+export class Wire {
+  constructor(
+    private readonly send: Send,
+    private readonly hooks: () => Hooks,
+  ) {}
+
+  /** For the SDK. */
+  readonly fetch: typeof fetch = async (address, init = {}) => {
+    const { watch, extraBody } = this.hooks();
+    const answer = await this.exchange(address as string | URL, { ...init, body: withFields(init.body, extraBody) });
+    const { body, status } = answer;
+    if (body && status >= 300)
+      return new Response(await complaintIn(answer), toResponse({ ...answer, body: undefined }));
+    if (!body || !watch) return toResponse(answer);
     // This is all that the SDK reads of a stream of events, and a real `Response` would slow the start.
-    return { ...answer, ok: true, body: ReadableStream.from(watched(body, watch)) } as unknown as Response;
+    return { ...answer, ok: true, body: ReadableStream.from(encoded(eventsIn(body, watch))) } as unknown as Response;
   };
+
+  /** Gives the parts in groups, as they arrive, since a step of an asynchronous loop costs more than a part does. */
+  async *stream(model: DirectModel, signal: AbortSignal): AsyncIterable<Iterable<StreamPart>> {
+    const headers = { 'content-type': 'application/json', ...model.headers };
+    const answer = await this.exchange(model.url, { method: 'POST', headers, body: model.body, signal });
+    if (answer.status >= 300) throw await refusalIn(answer);
+    for await (const events of answer.body ? eventsIn(answer.body, this.hooks().watch) : []) {
+      yield partsOf(events, model);
+    }
+    yield model.end?.() ?? [];
+  }
+
+  private async exchange(address: string | URL, init: SendInit): Promise<Answer> {
+    const { query = {}, outgoing, onBytes, unframe } = this.hooks();
+    const target = new URL(address);
+    for (const [name, value] of Object.entries(query)) target.searchParams.set(name, value);
+    const body = outgoing && Array.isArray(init.body) ? Buffer.concat(init.body).toString() : init.body;
+    const written = { url: target, headers: withoutBlanks(init.headers), body };
+    const { url, ...request } = outgoing && typeof body === 'string' ? await outgoing(written as Outgoing) : written;
+    const answer = await this.send(url, { ...init, ...request });
+    if (!answer.body || answer.status >= 300) return answer;
+    return { ...answer, body: incoming(answer.body, { onBytes, unframe }) };
+  }
+}
+
+function* partsOf(events: readonly object[], model: DirectModel): Iterable<StreamPart> {
+  for (const event of events) yield* model.read(event);
+}
+
+async function* encoded(groups: AsyncIterable<readonly object[]>): AsyncIterable<Uint8Array> {
+  for await (const events of groups) {
+    yield Buffer.from(events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join(''));
+  }
 }
 
 function incoming(body: Body, { onBytes, unframe }: Pick<Hooks, 'onBytes' | 'unframe'>): Body {
@@ -55,54 +88,24 @@ function withFields(body: RequestInit['body'], fields: object = {}): RequestInit
   return typeof body === 'string' && added !== '{}' ? `${body.slice(0, -1)},${added.slice(1)}` : body;
 }
 
-async function toError(response: Response): Promise<Response> {
-  return new Response(response.headers.get('location') ?? (await startOf(response)), response);
-}
-
-async function startOf({ body }: Response): Promise<string> {
-  let text = '';
-  for await (const piece of body?.pipeThrough(new TextDecoderStream()) ?? []) {
-    text += piece;
-    if (text.length > LARGEST_ERROR) break;
-  }
-  return text.slice(0, LARGEST_ERROR);
-}
-
-async function* watched(body: Body, watch: NonNullable<Exchange['watch']>): AsyncIterable<Uint8Array> {
-  const decoder = new TextDecoder();
-  const ready: string[] = [];
-  let closing: NodeJS.Timeout | undefined;
-  let [opening, events] = ['', 0];
-  const parser = createParser({
-    maxBufferSize: LARGEST_EVENT,
-    onError({ type }) {
-      if (type === 'max-buffer-size-exceeded')
-        throw new ModelError('final', 'The model sent an event larger than 8 MiB.');
-    },
-    onEvent({ data }) {
-      events++;
-      if (!data.trimStart().startsWith('{')) return;
-      const event = JSON.parse(data) as object;
-      const verdict = watch(event);
-      if (verdict === 'last') closing ??= setTimeout(() => body.cancel(), CLOSING_MS).unref();
-      if (verdict !== 'skip') ready.push(`data: ${JSON.stringify(event)}\n\n`);
-    },
+/** It has the fields of the SDK's own error, so that both are read in one way. */
+async function refusalIn(answer: Answer): Promise<Error> {
+  return Object.assign(new Error(answer.statusText), {
+    statusCode: answer.status,
+    responseHeaders: Object.fromEntries(answer.headers),
+    responseBody: await complaintIn(answer),
   });
-  try {
-    for (let piece = await body.read(); piece; piece = await body.read()) {
-      const text = decoder.decode(piece, { stream: true });
-      opening ||= text.trimStart().slice(0, 1);
-      parser.feed(text);
-      if (ready.length > 0) yield Buffer.from(ready.splice(0).join(''));
-    }
-  } catch (error) {
-    if (!closing) throw error;
-  } finally {
-    clearTimeout(closing);
+}
+
+/** Where a redirect leads, or else the start of the body. */
+async function complaintIn({ headers, body }: Answer): Promise<string> {
+  const pieces: Uint8Array[] = [];
+  let size = 0;
+  while (!headers.has('location') && size <= LARGEST_ERROR) {
+    const piece = await body?.read();
+    if (!piece) break;
+    pieces.push(piece);
+    size += piece.length;
   }
-  if (events > 0 || !/^[<{[]/.test(opening)) return;
-  throw new ModelError(
-    'final',
-    'The endpoint answered with a page or a document, not a stream of events. Check its base URL.',
-  );
+  return headers.get('location') ?? Buffer.concat(pieces).toString('utf8', 0, LARGEST_ERROR);
 }

@@ -1,10 +1,13 @@
-import type { Agent, IncomingMessage } from 'node:http';
+import type { Agent, ClientRequest, IncomingMessage } from 'node:http';
 import { TroupeError, type Environment } from '@troupejs/core';
 import { proxyAgents } from './proxy.ts';
 
 export type Fetch = (url: string | URL, init?: RequestInit) => Promise<Response>;
 
-export type Send = (url: string | URL, init?: RequestInit) => Promise<Answer>;
+export type Send = (url: string | URL, init?: SendInit) => Promise<Answer>;
+
+/** A body may be in pieces, which are sent without being joined. */
+export type SendInit = Omit<RequestInit, 'body'> & { readonly body?: RequestInit['body'] | readonly Uint8Array[] };
 
 export interface Answer {
   readonly url: string;
@@ -61,7 +64,7 @@ export function toResponse({ url, status, statusText, headers, body }: Answer): 
   return Object.defineProperty(response, 'url', { value: url });
 }
 
-function exchange(url: URL, init: RequestInit, agent: Agent | undefined, mayRepeat: boolean): Promise<IncomingMessage> {
+function exchange(url: URL, init: SendInit, agent: Agent | undefined, mayRepeat: boolean): Promise<IncomingMessage> {
   const { method, headers, body, signal } = init;
   // An `import` of these modules would load every lazy part of them too.
   const { request } = process.getBuiltinModule(url.protocol === 'https:' ? 'node:https' : 'node:http');
@@ -87,11 +90,21 @@ function exchange(url: URL, init: RequestInit, agent: Agent | undefined, mayRepe
     };
     signal?.addEventListener('abort', abort);
     outgoing.on('close', () => signal?.removeEventListener('abort', abort));
-    outgoing.end(body instanceof URLSearchParams ? body.toString() : (body ?? undefined));
+    if (Array.isArray(body)) endWithPieces(outgoing, body);
+    else outgoing.end(body instanceof URLSearchParams ? body.toString() : (body ?? undefined));
   });
 }
 
-function redirectOf({ statusCode = 0, headers }: IncomingMessage, from: URL, init: RequestInit): URL | undefined {
+function endWithPieces(outgoing: ClientRequest, pieces: readonly Uint8Array[]): void {
+  outgoing.setHeader(
+    'content-length',
+    pieces.reduce((sum, { length }) => sum + length, 0),
+  );
+  for (const piece of pieces) outgoing.write(piece);
+  outgoing.end();
+}
+
+function redirectOf({ statusCode = 0, headers }: IncomingMessage, from: URL, init: SendInit): URL | undefined {
   const followed = init.body ? [307, 308] : [301, 302, 303, 307, 308];
   if (!followed.includes(statusCode) || !headers.location || (init.redirect ?? 'follow') !== 'follow') return undefined;
   const target = URL.parse(headers.location, from.href);
