@@ -1,31 +1,9 @@
 // Bundles the CLI as CommonJS chunks, and the launcher that runs them through V8's code cache.
 import { cpSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { build } from 'rolldown';
-import { Visitor } from 'rolldown/utils';
 import license from 'rollup-plugin-license';
+import { catalogueBeside, forLauncher, lightHeaders, quickSpreads } from './bundle-plugins.js';
 import manifest from './package.json' with { type: 'json' };
-
-/** @type {import('rolldown').Plugin} */
-const importThroughLauncher = {
-  name: 'import-through-launcher',
-  renderChunk(code) {
-    const starts = [0];
-    new Visitor({ ImportExpression: ({ start }) => void starts.push(start) }).visit(this.parse(code));
-    return starts
-      .map((start, index) => code.slice(start + (index && 'import'.length), starts[index + 1]))
-      .join('importModule');
-  },
-};
-
-/** @type {import('rolldown').Plugin} */
-const lightHeaders = {
-  name: 'light-headers',
-  transform: {
-    filter: { id: /@ai-sdk\/provider-utils\//, code: /\bHeaders\b/ },
-    handler: (code) => `import { Headers } from ${JSON.stringify(resolve('dist/light-headers.js'))};\n${code}`,
-  },
-};
 
 const { output } = await build({
   input: 'dist/main.js',
@@ -35,7 +13,9 @@ const { output } = await build({
   external: [...Object.keys(manifest.dependencies), 'typescript'],
   plugins: [
     lightHeaders,
-    importThroughLauncher,
+    catalogueBeside,
+    quickSpreads,
+    forLauncher,
     license({ thirdParty: { output: 'bundle/THIRD-PARTY-LICENSES.txt' } }),
   ],
   output: {
@@ -59,8 +39,7 @@ await build({
 });
 // The model catalogue stays in files, each of which is read only when its service is used.
 cpSync('../kit/catalogue', 'bundle/catalogue', { recursive: true });
-const imports = { '#catalogue/*': './catalogue/*.json' };
-writeFileSync('bundle/package.json', `${JSON.stringify({ type: 'commonjs', imports })}\n`);
+writeFileSync('bundle/package.json', `${JSON.stringify({ type: 'commonjs' })}\n`);
 
 // For the test of what loads at start-up.
 const chunks = output.flatMap((file) => (file.type === 'chunk' ? [[file.fileName, file.moduleIds]] : []));

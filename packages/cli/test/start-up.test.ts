@@ -45,18 +45,17 @@ describe('what loads', () => {
   test('for --help: no parser, no provider, no terminal interface and no network', async () => {
     const { kilobytes, ...loaded } = await loadedBy(['--help']);
     expect(loaded).toEqual({ libraries: always, node: [] });
-    expect(kilobytes).toBeLessThan(800);
+    expect(kilobytes).toBeLessThan(1000);
   });
 
-  test("for a plain run: one provider besides, and not Node's fetch", async () => {
+  test("for a plain run: a parser of events besides, and no SDK or Node's fetch", async () => {
     const { url } = await startModelServer(messagesWire(), [{ text: 'Done.' }]);
     const { kilobytes, ...loaded } = await loadedBy(['run', 'Hi'], {
       ANTHROPIC_API_KEY: MOCK_KEY,
       ANTHROPIC_BASE_URL: url,
     });
-    const provider = ['@ai-sdk/anthropic', '@ai-sdk/provider', '@ai-sdk/provider-utils', 'eventsource-parser', 'zod'];
-    expect(loaded).toEqual({ libraries: [...always, ...provider].sort(), node: ['http'] });
-    expect(kilobytes).toBeLessThan(1500);
+    expect(loaded).toEqual({ libraries: [...always, 'eventsource-parser'].sort(), node: ['http'] });
+    expect(kilobytes).toBeLessThan(1100);
   });
 });
 

@@ -34,6 +34,7 @@ export class ActiveRun implements Run {
   stopped: Outcome | undefined;
   /** Under inspection, nobody hears of it. */
   isSilent = false;
+  private readonly byHook = new Map<keyof Middleware, readonly Middleware[]>();
   private chosenModel: Model | undefined;
   private hasReaderFailed = false;
 
@@ -47,8 +48,14 @@ export class ActiveRun implements Run {
     this.depth = this.parent ? this.parent.depth + 1 : 0;
     this.cwd = this.parent?.cwd ?? services.environment.cwd;
     this.middleware = services.all(slots.middleware).toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0));
-    this.line = new ModelLine(this, this.middleware);
+    this.line = new ModelLine(this, this.layersWith('model'));
     setMaxListeners(0, this.signal);
+  }
+
+  layersWith(hook: keyof Middleware): readonly Middleware[] {
+    const layers = this.byHook.get(hook) ?? this.middleware.filter((layer) => layer[hook] !== undefined);
+    this.byHook.set(hook, layers);
+    return layers;
   }
 
   /** Chosen at first use, so that an agent can be inspected without a key. */
@@ -89,7 +96,7 @@ export class ActiveRun implements Run {
   emit(body: RunEventBody): void {
     if (this.isSilent) return;
     const event: RunEvent = { ...body, run: this.id, time: new Date().toISOString() };
-    for (const layer of this.middleware) {
+    for (const layer of this.layersWith('event')) {
       try {
         layer.event?.(event, this);
       } catch (error) {

@@ -28,7 +28,7 @@ export class Checkpoint {
     const { run } = this;
     let denial: Denial | undefined;
     const through = chain<ToolCall, ToolResult>(
-      run.middleware,
+      run.layersWith('tool'),
       (layer, call, next) => layer.tool?.(call, run, next),
       (call) =>
         this.decideAndRun(call, invoked).catch((error: unknown) => {
@@ -67,7 +67,7 @@ export class Checkpoint {
 
   private async vet(original: CheckedCall): Promise<CheckedCall> {
     let call = original;
-    for (const layer of this.run.middleware.filter((each) => each.vet !== undefined)) {
+    for (const layer of this.run.layersWith('vet')) {
       const { input, verdict } = (await this.vettingBy(layer, call)) ?? {};
       if (verdict?.decision === 'deny') throw new Refusal('policy', verdict.reason);
       if (input !== undefined) {
@@ -92,7 +92,7 @@ export class Checkpoint {
   private async seekApproval(call: CheckedCall, doubt: Doubt): Promise<void> {
     const { run } = this;
     const through = chain<void, Ruling | undefined>(
-      run.middleware,
+      run.layersWith('approve'),
       (layer, _, next) => layer.approve?.(call, doubt, run, next),
       async () => run.services.find(slots.approver)?.approve(call, doubt, run),
     );
@@ -123,7 +123,7 @@ export class Checkpoint {
       return ownResult;
     };
     const through = chain<void, ToolResult>(
-      run.middleware,
+      run.layersWith('perform'),
       (layer, _, next) => layer.perform?.(call, run, next),
       runTool,
     );

@@ -7,14 +7,18 @@ const thinned = new WeakMap<Message, Message>();
 
 /** The history keeps everything. A model sees it from the latest summary on, less the output that has been cleared. */
 export function inView(history: readonly Message[]): readonly Message[] {
-  const start = history.findLastIndex((message) => message.role === 'user' && message.meta?.summary);
   let view: Message[] = [];
-  for (const message of history.slice(Math.max(0, start))) {
+  for (const message of sinceSummary(history)) {
     const cleared = message.role === 'user' ? message.meta?.cleared : undefined;
     if (Array.isArray(cleared)) view = without(cleared as number[], view);
     else view.push(message);
   }
   return view;
+}
+
+export function sinceSummary(history: readonly Message[]): readonly Message[] {
+  const start = history.findLastIndex((message) => message.role === 'user' && message.meta?.summary);
+  return start > 0 ? history.slice(start) : history;
 }
 
 /** `cleared` are places among the results. Reasoning after the first of them goes too, since it was signed over them. */

@@ -1,5 +1,5 @@
 import type { Call, PromptMessage } from '@troupejs/kit/ai-sdk';
-import { writeBody } from '@troupejs/kit/direct';
+import { writeBody, type Spelling } from '@troupejs/kit/direct';
 import { blocksOf, type Block } from './blocks.ts';
 import { outputCapOf, thinkingFor, turnsToCache } from './settings.ts';
 
@@ -9,6 +9,11 @@ interface WireMessage {
 }
 
 const CACHED = { cache_control: { type: 'ephemeral' } };
+const SPELLING: Spelling = {
+  terms: 'messages',
+  tool: ({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }),
+  messages: (turns) => messagesOf(turns, blocksOf),
+};
 
 /** The body of a request to the Messages API. */
 export function writeRequest(call: Call): Uint8Array[] {
@@ -27,11 +32,6 @@ export function writeRequest(call: Call): Uint8Array[] {
     thinking: type && { type, budget_tokens: budget, display },
     output_config: effort && { effort },
     stream: true,
-    tools: tools?.flatMap((tool) =>
-      tool.type === 'function'
-        ? { name: tool.name, description: tool.description, input_schema: tool.inputSchema }
-        : [],
-    ),
     tool_choice: toolChoice,
     system: system && marked(system),
   };
@@ -41,12 +41,8 @@ export function writeRequest(call: Call): Uint8Array[] {
   const lastReply = prompt.findLastIndex(({ role }) => role === 'assistant');
   const replyBefore = prompt.findLastIndex(({ role }, index) => role === 'assistant' && index < lastReply);
   const end = Math.max(start, replyBefore + 1);
-  const history = {
-    settled: prompt.slice(start, end),
-    write: (turns: readonly PromptMessage[]) => messagesOf(turns, blocksOf),
-    terms: 'messages',
-  };
-  return writeBody(fields, [], history, withoutFinalSpace(messagesOf(prompt.slice(end), marked)));
+  const after = withoutFinalSpace(messagesOf(prompt.slice(end), marked));
+  return writeBody({ fields, tools, settled: prompt.slice(start, end), after }, SPELLING);
 }
 
 /** Results, and what the user says after them, are one message. */

@@ -1,5 +1,5 @@
-import type { Call, PromptMessage } from '@troupejs/kit/ai-sdk';
-import { writeBody } from '@troupejs/kit/direct';
+import type { Call } from '@troupejs/kit/ai-sdk';
+import { writeBody, type Spelling } from '@troupejs/kit/direct';
 import { messagesOf, type Dialect } from './messages.ts';
 
 export interface Choices extends Dialect {
@@ -10,18 +10,27 @@ export interface Choices extends Dialect {
 
 /** The body of a request to Chat Completions. */
 export function writeRequest(call: Call, choices: Choices): Uint8Array[] {
-  const { prompt } = call.options;
-  const write = (turns: readonly PromptMessage[]): object[] => turns.flatMap((turn) => messagesOf(turn, choices));
+  const { prompt, tools } = call.options;
+  const spelling: Spelling = {
+    terms: `chat ${choices.wantsReasoning} ${choices.wantsShortIds}`,
+    tool: ({ name, description, inputSchema }) => ({
+      type: 'function',
+      function: { name, description, parameters: inputSchema },
+    }),
+    messages: (turns) => turns.flatMap((turn) => messagesOf(turn, choices)),
+  };
   const start = prompt[0]?.role === 'system' ? 1 : 0;
   // The last turn may still grow.
   const end = Math.max(start, prompt.length - 1);
-  const terms = `chat ${choices.wantsReasoning} ${choices.wantsShortIds}`;
-  const history = { settled: prompt.slice(start, end), write, terms };
-  return writeBody(fieldsOf(call, choices), write(prompt.slice(0, start)), history, write(prompt.slice(end)));
+  const [before, after] = [spelling.messages(prompt.slice(0, start)), spelling.messages(prompt.slice(end))];
+  return writeBody(
+    { fields: fieldsOf(call, choices), tools, before, settled: prompt.slice(start, end), after },
+    spelling,
+  );
 }
 
 function fieldsOf({ id, options, switches }: Call, { isOpenRouter, includeUsage, effort }: Choices): object {
-  const { maxOutputTokens, temperature, topP, tools, toolChoice, providerOptions } = options;
+  const { maxOutputTokens, temperature, topP, toolChoice, providerOptions } = options;
   const capField = switches.maxTokensField === 'max_completion_tokens' ? switches.maxTokensField : 'max_tokens';
   const isCached = isOpenRouter && /claude/i.test(id) && switches.cache !== false;
   // An agent's model options go as they are, apart from those that OpenCode spells as the AI SDK does.
@@ -38,14 +47,6 @@ function fieldsOf({ id, options, switches }: Call, { isOpenRouter, includeUsage,
     ...(isCached && { cache_control: { type: 'ephemeral' } }),
     stream: true,
     stream_options: includeUsage ? { include_usage: true } : undefined,
-    tools: tools?.flatMap((tool) =>
-      tool.type === 'function'
-        ? {
-            type: 'function',
-            function: { name: tool.name, description: tool.description, parameters: tool.inputSchema },
-          }
-        : [],
-    ),
     tool_choice: toolChoice?.type,
   };
 }

@@ -11,6 +11,11 @@ const LONGEST_SIGNATURE = 1500;
 
 /** What to send instead, by the id of a call that is beyond repair. */
 const adviceIn = perRun(() => new Map<string, string>());
+/** The ids of the calls so far. */
+const idsIn = perRun(
+  ({ conversation }) =>
+    new Set(conversation.messages.flatMap(({ content }) => [...content].filter(isCall).map(({ id }) => id))),
+);
 
 /** Repairs a reply before it joins the history, so that the checkpoint and the log see only the repaired call. */
 export const repairs: Middleware = {
@@ -21,8 +26,7 @@ export const repairs: Middleware = {
     if (request.purpose !== undefined || request.textOnly) return reply;
     const content = withWrittenCalls(reply, request);
     if (!content.some(isCall)) return reply;
-    const taken = new Set<string>();
-    for (const { content: parts } of request.messages) for (const part of parts) if (isCall(part)) taken.add(part.id);
+    const taken = idsIn(run);
     const repair = (part: AssistantPart): AssistantPart =>
       isCall(part) ? { ...part, ...repairCall({ ...part, id: claim(part.id, taken) }, request, run) } : part;
     return { ...reply, content: content.map(repair) };

@@ -6,7 +6,7 @@ import { teamOf } from './team.ts';
 
 type Input = StandardTools['delegate'];
 
-const DESCRIPTION = `Hands a task to a subagent, which works in its own context and returns one report. It sees nothing of this conversation, so give it the goal, the facts that it needs and what to report. Several calls in one turn run in parallel. Use it for work that suits a listed agent or would flood your context, not for one quick look-up.`;
+const DESCRIPTION = `Hands a task to a subagent, which returns one report. It sees nothing of this conversation, so give it the goal, the facts and what to report. Calls in one turn run in parallel. Use it for work that suits a listed agent or would flood your context, not for one quick look-up.`;
 
 /** The definition that the gates saw, which is therefore the one that runs. */
 const judged = new WeakMap<Input, AgentDefinition>();

@@ -33,7 +33,7 @@ function requireChunk(specifier: string): unknown {
     __dirname: folder,
     importModule,
   };
-  const source = `(function (${Object.keys(scope).join()}) {${readFileSync(path, 'utf8')}\n})`;
+  const source = `(function (${Object.keys(scope).join()}) {${readFileSync(path, 'latin1')}\n})`;
   (cache.compile(path, source).runInThisContext() as (...values: unknown[]) => void)(...Object.values(scope));
   return module.exports;
 }

@@ -5,7 +5,7 @@ import type { Omissions } from './omissions.ts';
 import { toPrompt } from './prompt.ts';
 import type { Call, CallOptions, ModelFacts } from './protocol.ts';
 import type { Service } from './service.ts';
-import { toFunctionTool } from './tool-schema.ts';
+import { toFunctionTools } from './tool-schema.ts';
 import { searchOf } from './web-search.ts';
 
 interface Attempt {
@@ -68,5 +68,5 @@ function optionsFor(request: ModelRequest, facts: ModelFacts, { service, omissio
   const providerOptions = { [spoken.name]: own };
   if (request.tools.length === 0) return { ...common, providerOptions };
   const toolChoice = request.textOnly ? { type: 'none' as const } : undefined;
-  return { ...common, providerOptions, tools: request.tools.map(toFunctionTool), toolChoice };
+  return { ...common, providerOptions, tools: toFunctionTools(request.tools), toolChoice };
 }

@@ -17,9 +17,14 @@ export function providerPlugin(protocol: Protocol): Plugin {
       const { providers = {} } = host.environment.settings;
       const inUse: Service[] = [];
       const serve = (endpoint: Endpoint, services: Services, route?: Route): Provider => {
-        const service = new Service(protocol, endpoint, services, route);
-        inUse.push(service);
-        return providerOf(service);
+        let made: Service | undefined;
+        const service = (): Service => {
+          if (!made) inUse.push((made = new Service(protocol, endpoint, services, route)));
+          return made;
+        };
+        // The secrets in a route's or a variable's headers must be known before any of them can be shown.
+        if (route ?? endpoint.headersVariable) service();
+        return providerOf(service, { endpoint, protocol, route });
       };
       const endpoints = endpointsOf(protocol, providers);
       for (const endpoint of endpoints) {
@@ -65,31 +70,37 @@ function secretsOf(endpoints: readonly Endpoint[], providers: Entries, inUse: re
     variables: endpoints.flatMap(({ keyVariables = [], tokenVariable = [], headersVariable = [] }) =>
       [keyVariables, tokenVariable, headersVariable].flat(),
     ),
-    values: () => [...configured, ...inUse.flatMap((service) => service.secrets)],
+    values: () => configured.concat(...inUse.map((service) => service.secrets)),
   };
 }
 
-function providerOf(service: Service): Provider {
-  const { endpoint, models, standing } = service;
+/** A run uses one or two of some dozens of services, so each is set up only when it is first asked something. */
+function providerOf(
+  service: () => Service,
+  { endpoint, protocol, route }: Pick<Service, 'endpoint' | 'protocol' | 'route'>,
+): Provider {
   let client: Promise<Client> | undefined;
+  const owns = (id: string): boolean => service().models.owns(id);
   return {
     name: endpoint.name,
-    protocol: service.protocol.name,
-    standing,
-    onlyByName: endpoint.onlyByName && !service.route?.replaces,
-    missing: () => service.missing(),
-    resolve: (name, selected) => models.resolve(name, selected),
-    defaultModel: () => models.defaultModel,
-    owns: (id) => models.owns(id),
+    protocol: protocol.name,
+    get standing() {
+      return service().standing;
+    },
+    onlyByName: endpoint.onlyByName && !route?.replaces,
+    missing: () => service().missing(),
+    resolve: (name, selected) => service().models.resolve(name, selected),
+    defaultModel: () => service().models.defaultModel,
+    owns,
     // A gateway or a cloud may go on serving what the vendor has retired.
-    hasRetired: (id) => standing !== 'gateway' && !models.owns(id) && endpoint.retired?.test(id) === true,
-    models: () => models.list(),
+    hasRetired: (id) => service().standing !== 'gateway' && !owns(id) && endpoint.retired?.test(id) === true,
+    models: () => service().models.list(),
     describe(id) {
-      const { contextWindow, price } = models.factsOf(id);
+      const { contextWindow, price } = service().models.factsOf(id);
       return { contextWindow, priced: price !== undefined || endpoint.reportsCost === true };
     },
     async *stream(request) {
-      client ??= import('./client.ts').then(({ Client }) => new Client(service));
+      client ??= import('./client.ts').then(({ Client }) => new Client(service()));
       yield* (await client).stream(request);
     },
   };

@@ -19,6 +19,7 @@ export class Service {
   readonly headers: Readonly<Record<string, string>>;
   /** Credentials that its protocol has found by itself. */
   readonly found = new Set<string>();
+  private readonly inHeaders: readonly string[];
   private readonly isBuiltIn: boolean;
 
   constructor(
@@ -32,6 +33,7 @@ export class Service {
     this.settings = settings.providers?.[endpoint.name] ?? {};
     this.env = route?.env ? { ...env, ...route.env } : env;
     this.headers = headersOf(this.env[endpoint.headersVariable ?? ''], { ...route?.headers, ...this.settings.headers });
+    this.inHeaders = secretsAmong(this.headers);
     this.isBuiltIn = protocol.endpoints.includes(endpoint);
     this.spoken = endpoint.like ? protocolNamed(endpoint.like, services) : protocol;
     const { sizes, recognise, modelVariables, catalogues } = (endpoint.like && this.spoken.endpoints[0]) || endpoint;
@@ -55,7 +57,7 @@ export class Service {
 
   /** Its keys that are in no variable of their own. */
   get secrets(): string[] {
-    return [...secretsAmong(this.headers), ...(this.keys.helper?.issued ?? []), ...this.found];
+    return [...this.inHeaders, ...(this.keys.helper?.issued ?? []), ...this.found];
   }
 
   get standing(): Provider['standing'] {

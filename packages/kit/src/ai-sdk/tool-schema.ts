@@ -10,6 +10,7 @@ interface Schema {
   readonly $ref?: string;
   readonly properties?: Readonly<Record<string, unknown>>;
   readonly required?: readonly string[];
+  readonly additionalProperties?: unknown;
   readonly anyOf?: readonly Schema[];
   readonly oneOf?: readonly Schema[];
   readonly allOf?: readonly Schema[];
@@ -18,9 +19,17 @@ interface Schema {
 const NOT_AT_THE_ROOT = { $schema: undefined, enum: undefined, not: undefined };
 
 const converted = new WeakMap<JsonSchema, InputSchema>();
+const lists = new WeakMap<readonly ToolSpec[], LanguageModelV3FunctionTool[]>();
+
+/** A list that has not changed gives the same list, which a protocol then need not write again. */
+export function toFunctionTools(tools: readonly ToolSpec[]): LanguageModelV3FunctionTool[] {
+  const list = lists.get(tools) ?? tools.map(toFunctionTool);
+  lists.set(tools, list);
+  return list;
+}
 
 /** One schema that a service dislikes fails the whole request. Calls are still checked against the original. */
-export function toFunctionTool({ name, description, parameters }: ToolSpec): LanguageModelV3FunctionTool {
+function toFunctionTool({ name, description, parameters }: ToolSpec): LanguageModelV3FunctionTool {
   const inputSchema = converted.get(parameters) ?? repair(parameters);
   converted.set(parameters, inputSchema);
   return { type: 'function', name: wireName(name), description: description.toWellFormed(), inputSchema };
@@ -28,7 +37,10 @@ export function toFunctionTool({ name, description, parameters }: ToolSpec): Lan
 
 function repair(parameters: JsonSchema): InputSchema {
   const schema = mapSchema(withoutOldFlags(withLegalNames(parameters)), withOneKindOfItem);
-  return { ...flatten(schema, schema), ...NOT_AT_THE_ROOT, type: 'object' } as InputSchema;
+  const { additionalProperties, ...root } = flatten(schema, schema);
+  // That no other argument is taken goes without saying, and would be paid for with every tool in every request.
+  const others = additionalProperties === false ? {} : { additionalProperties };
+  return { ...root, ...others, ...NOT_AT_THE_ROOT, type: 'object' } as InputSchema;
 }
 
 /** An array must say what it holds, and no spelling of a tuple is taken everywhere. */
@@ -56,7 +68,7 @@ function flatten(schema: Schema, root: JsonSchema, seen: readonly Schema[] = [])
     return [name, choices.length > 1 ? { anyOf: choices } : first];
   });
   const required = [...new Set(always.flatMap((branch) => branch.required ?? []))];
-  return { ...own, properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
+  return { ...own, properties: Object.fromEntries(properties), required: required.length > 0 ? required : undefined };
 }
 
 function targetOf(reference: string | undefined, root: JsonSchema): unknown {

@@ -38,10 +38,11 @@ const WELL_KNOWN = [
 
 interface Known {
   readonly variables: readonly string[];
+  readonly inVariables: readonly string[];
   readonly sources: readonly Secrets[];
 }
 
-/** Every line that is shown or stored is masked. The values are asked for each time, since a login can add one. */
+/** Every line that is shown or stored is masked. The sources are asked each time, since a login can add one. */
 const known = new WeakMap<Services, Known>();
 
 function secretsOf(services: Services): Known {
@@ -50,8 +51,9 @@ function secretsOf(services: Services): Known {
   const sources = services.all(secretsSlot);
   const custom = Object.values(services.environment.settings.providers ?? {}).flatMap((each) => each.apiKeyEnv ?? []);
   const variables = [...new Set([...WELL_KNOWN, ...custom, ...sources.flatMap((each) => each.variables ?? [])])];
-  known.set(services, { variables, sources });
-  return { variables, sources };
+  const inVariables = variables.flatMap((name) => services.environment.env[name]?.trim() || []);
+  known.set(services, { variables, inVariables, sources });
+  return { variables, inVariables, sources };
 }
 
 export function secretVariables(services: Services): string[] {
@@ -66,9 +68,8 @@ export function environmentWithoutSecrets(services: Services): Record<string, st
 
 /** Longest first, so that a key which holds another is masked whole. */
 export function secretValues(services: Services): string[] {
-  const { variables, sources } = secretsOf(services);
-  const values = variables.map((name) => services.environment.env[name]?.trim() ?? '');
-  for (const source of sources) values.push(...(source.values?.() ?? []));
+  const { inVariables, sources } = secretsOf(services);
+  const values = inVariables.concat(...sources.map((source) => source.values?.() ?? []));
   return values.filter((value) => value.length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
 }
 

@@ -1,2 +1,2 @@
-export { writeBody, type History } from './body.ts';
+export { writeBody, type BodyParts, type Spelling } from './body.ts';
 export { countField, finishPart, textField } from './parts.ts';

@@ -53,16 +53,22 @@ export class ModelLookup {
   }
 
   private findBare(name: string, writer: Writer): Model | undefined {
-    const { chosen, providers } = this;
-    const open = this.all.filter((provider) => !provider.onlyByName);
-    const usable = open.filter((provider) => providers.binding.has(provider) || provider.missing?.() === undefined);
-    // An id that only a provider without a key knows: naming that provider lets the error say which key to set.
-    const candidates = [chosen?.provider ?? [], usable, sizeOf(name) ? [] : open].flat();
-    for (const provider of candidates) {
+    const { chosen } = this;
+    for (const provider of this.candidatesFor(name)) {
       const id = idOn(provider, name, writer, provider === chosen?.provider ? chosen.id : undefined);
       if (id) return modelOf(provider, id);
     }
     return undefined;
+  }
+
+  private *candidatesFor(name: string): Iterable<Provider> {
+    if (this.chosen) yield this.chosen.provider;
+    const open = this.all.filter((provider) => !provider.onlyByName);
+    for (const provider of open) {
+      if (this.providers.binding.has(provider) || provider.missing?.() === undefined) yield provider;
+    }
+    // An id that only a provider without a key knows: naming that provider lets the error say which key to set.
+    if (!sizeOf(name)) yield* open;
   }
 
   /** A gateway's ids are in no catalogue, and a vendor at another address may be one. Only asking can tell. */

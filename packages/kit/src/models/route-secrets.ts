@@ -5,7 +5,8 @@ const SECRET_NAME = /key|auth|token|secret|cookie/i;
 
 /** The keys of every route, in use or not. */
 export function routeSecrets(services: Services): Secrets {
-  const routes = (): Route[] => services.all(routeSourceSlot).flatMap((source) => source.current());
+  const sources = services.all(routeSourceSlot);
+  const routes = (): Route[] => sources.flatMap((source) => source.current());
   return {
     get variables() {
       return routes().flatMap(({ apiKeyEnv }) => apiKeyEnv ?? []);

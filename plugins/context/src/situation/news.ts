@@ -3,7 +3,7 @@ import { allowanceSlot, effectiveMode, ruleBookSlot, userSlot, type PermissionMo
 import { powersOf } from '@troupejs/kit/powers';
 import { formatCost, plural, userMessage } from '@troupejs/kit/text';
 import { perRun } from '@troupejs/kit/tools';
-import { inView } from '../view.ts';
+import { sinceSummary } from '../view.ts';
 import { ownTurnsOf } from './closing.ts';
 import { gitState, type GitState } from './git-state.ts';
 
@@ -58,14 +58,14 @@ function noteFor(run: Run, repository?: GitState): Message | undefined {
 }
 
 function lastNote(messages: readonly Message[]): { readonly mode?: string } | undefined {
-  const notes = messages.flatMap((message) => (message.role === 'user' && message.meta?.situation) || []);
-  return notes.at(-1);
+  const last = messages.findLast((message) => message.role === 'user' && message.meta?.situation);
+  return last?.role === 'user' ? (last.meta?.situation as { readonly mode?: string }) : undefined;
 }
 
 function modeNews(run: Run, mode: PermissionMode): string[] {
   // A mode means nothing where no plugin enforces it, or to an agent that can touch nothing.
   if (!run.services.find(ruleBookSlot) || !canAct(run)) return [];
-  const inHistory = lastNote(inView(run.conversation.messages))?.mode;
+  const inHistory = lastNote(sinceSummary(run.conversation.messages))?.mode;
   // A summary takes the earlier note out of view.
   const before = inHistory && (told(run).mode ?? inHistory);
   const isOnItsWay = !inHistory && told(run).mode === mode && run.conversation.messages.at(-1) === told(run).after;
