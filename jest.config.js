@@ -8,7 +8,7 @@ const shared = {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc }] },
   setupFilesAfterEnv: ['<rootDir>/test/support/clean-up.ts'],
-  modulePathIgnorePatterns: ['/dist/', '/bundle/', '/example/'],
+  modulePathIgnorePatterns: ['/dist/', '/bundle/', '(packages|plugins)/[^/]+/lib/', '/example/'],
   moduleNameMapper: {
     '^#test/(.+)$': '<rootDir>/test/support/$1.ts',
     '^@troupejs/kit/(.+)$': '<rootDir>/packages/kit/src/$1/index.ts',

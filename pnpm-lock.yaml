@@ -278,6 +278,9 @@ importers:
       rolldown-plugin-dts:
         specifier: 0.20.0
         version: 0.20.0(rolldown@1.5.1)(typescript@7.1.2)
+      rollup-plugin-license:
+        specifier: ^3.6.0
+        version: 3.7.2(picomatch@4.0.7)(rollup@4.71.1)
       turbo:
         specifier: 2.11.14
         version: 2.11.14
@@ -380,9 +383,6 @@ importers:
       '@troupejs/tighten':
         specifier: workspace:^
         version: link:../../plugins/tighten
-      rollup-plugin-license:
-        specifier: ^3.6.0
-        version: 3.7.2(picomatch@4.0.7)(rollup@4.71.1)
 
   packages/core:
     dependencies:
@@ -510,6 +510,16 @@ importers:
       '@troupejs/tools-workflow':
         specifier: workspace:^
         version: link:../../plugins/tools-workflow
+      '@vscode/ripgrep':
+        specifier: ^1.18.0
+        version: 1.18.0
+      unpdf:
+        specifier: 1.4.0
+        version: 1.4.0
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../core
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -522,10 +532,6 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../core
 
   packages/testing:
     dependencies:
@@ -542,29 +548,29 @@ importers:
 
   plugins/acp:
     dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
       '@agentclientprotocol/sdk':
         specifier: ^2.12.1
         version: 2.12.1(@modelcontextprotocol/server@2.6.0)(zod@4.6.7)
-      '@troupejs/kit':
-        specifier: workspace:^
-        version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
-    devDependencies:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/agent-commands:
     dependencies:
-      '@clack/prompts':
-        specifier: ^1.9.0
-        version: 1.9.0
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
     devDependencies:
+      '@clack/prompts':
+        specifier: ^1.9.0
+        version: 1.9.0
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -591,12 +597,16 @@ importers:
 
   plugins/chat:
     dependencies:
-      '@earendil-works/pi-tui':
-        specifier: 0.74.2
-        version: 0.74.2
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@earendil-works/pi-tui':
+        specifier: 0.74.2
+        version: 0.74.2
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       color-string:
         specifier: ^2.1.0
         version: 2.1.4
@@ -606,10 +616,6 @@ importers:
       refractor:
         specifier: ^5.0.0
         version: 5.0.0
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/commands:
     dependencies:
@@ -626,13 +632,13 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      picomatch:
-        specifier: ^4.0.7
-        version: 4.0.7
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
 
   plugins/doctor:
     dependencies:
@@ -774,22 +780,19 @@ importers:
 
   plugins/mcp:
     dependencies:
-      '@modelcontextprotocol/client':
-        specifier: ^2.6.0
-        version: 2.6.0
-      '@modelcontextprotocol/sdk':
-        specifier: ^1.32.3
-        version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)(zod@4.6.7)
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
+      '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
       '@modelcontextprotocol/conformance':
         specifier: 0.1.13
         version: 0.1.13(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)
+      '@modelcontextprotocol/sdk':
+        specifier: ^1.32.3
+        version: 1.32.3(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)(zod@4.6.7)
       '@modelcontextprotocol/server-everything':
         specifier: 2026.8.31
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(supports-color@8.1.1)
@@ -799,25 +802,28 @@ importers:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/mcp-serve:
     dependencies:
-      '@modelcontextprotocol/server':
-        specifier: ^2.6.0
-        version: 2.6.0
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      diff:
-        specifier: ^8.0.4
-        version: 8.0.4
     devDependencies:
       '@modelcontextprotocol/client':
+        specifier: ^2.6.0
+        version: 2.6.0
+      '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      diff:
+        specifier: ^8.0.4
+        version: 8.0.4
 
   plugins/permissions:
     dependencies:
@@ -830,19 +836,26 @@ importers:
       '@troupejs/masking':
         specifier: workspace:^
         version: link:../masking
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       ignore:
         specifier: ^7.0.5
         version: 7.0.18
       unbash:
         specifier: ^6.0.6
         version: 6.0.6
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/provider-amazon-bedrock:
     dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+      '@troupejs/provider-anthropic':
+        specifier: workspace:^
+        version: link:../provider-anthropic
+    devDependencies:
       '@ai-sdk/amazon-bedrock':
         specifier: ^4.0.186
         version: 4.0.186(zod@4.6.7)
@@ -852,44 +865,34 @@ importers:
       '@smithy/eventstream-codec':
         specifier: ^4.0.1
         version: 4.5.2
-      '@troupejs/kit':
-        specifier: workspace:^
-        version: link:../../packages/kit
-      '@troupejs/provider-anthropic':
-        specifier: workspace:^
-        version: link:../provider-anthropic
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       aws4fetch:
         specifier: ^1.0.20
         version: 1.0.20
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/provider-anthropic:
     dependencies:
-      '@ai-sdk/anthropic':
-        specifier: ^3.0.146
-        version: 3.0.146(zod@4.6.7)
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
+      '@ai-sdk/anthropic':
+        specifier: ^3.0.146
+        version: 3.0.146(zod@4.6.7)
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/provider-azure:
     dependencies:
-      '@azure/identity':
-        specifier: 4.13.1
-        version: 4.13.1(supports-color@8.1.1)
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
@@ -900,6 +903,9 @@ importers:
         specifier: workspace:^
         version: link:../provider-openai
     devDependencies:
+      '@azure/identity':
+        specifier: 4.13.1
+        version: 4.13.1(supports-color@8.1.1)
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -916,19 +922,19 @@ importers:
 
   plugins/provider-google:
     dependencies:
-      '@ai-sdk/google':
-        specifier: ^3.0.152
-        version: 3.0.152(zod@4.6.7)
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
+      '@ai-sdk/google':
+        specifier: ^3.0.152
+        version: 3.0.152(zod@4.6.7)
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/provider-google-vertex:
     dependencies:
@@ -941,42 +947,42 @@ importers:
       '@troupejs/provider-google':
         specifier: workspace:^
         version: link:../provider-google
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       google-auth-library:
         specifier: ^10.9.1
         version: 10.9.1(supports-color@8.1.1)
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/provider-openai:
     dependencies:
-      '@ai-sdk/openai':
-        specifier: ^3.0.141
-        version: 3.0.141(zod@4.6.7)
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
+      '@ai-sdk/openai':
+        specifier: ^3.0.141
+        version: 3.0.141(zod@4.6.7)
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/provider-script:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   plugins/sandbox:
     dependencies:
@@ -999,29 +1005,29 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/sessions:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      js-yaml:
-        specifier: ^4.3.3
-        version: 4.3.3
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+      js-yaml:
+        specifier: ^4.3.3
+        version: 4.3.3
 
   plugins/skills:
     dependencies:
@@ -1048,16 +1054,16 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       ajv:
         specifier: ^8.18.0
         version: 8.18.0
       ajv-formats:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.18.0)
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/subagents:
     dependencies:
@@ -1071,6 +1077,10 @@ importers:
 
   plugins/telemetry:
     dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
       '@opentelemetry/api':
         specifier: ^1.9.0
         version: 1.9.1
@@ -1089,10 +1099,6 @@ importers:
       '@opentelemetry/sdk-trace-base':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@troupejs/kit':
-        specifier: workspace:^
-        version: link:../../packages/kit
-    devDependencies:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
@@ -1102,6 +1108,10 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       diff:
         specifier: ^8.0.4
         version: 8.0.4
@@ -1114,22 +1124,12 @@ importers:
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/tools-code:
     dependencies:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
-      vscode-languageserver-protocol:
-        specifier: ^3.18.7
-        version: 3.18.7
-      vscode-languageserver-textdocument:
-        specifier: ^1.0.12
-        version: 1.0.16
     devDependencies:
       '@troupejs/core':
         specifier: workspace:*
@@ -1140,6 +1140,12 @@ importers:
       typescript-language-server:
         specifier: 5.3.0
         version: 5.3.0
+      vscode-languageserver-protocol:
+        specifier: ^3.18.7
+        version: 3.18.7
+      vscode-languageserver-textdocument:
+        specifier: ^1.0.12
+        version: 1.0.16
 
   plugins/tools-files:
     dependencies:
@@ -1149,6 +1155,10 @@ importers:
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
       fuzzysort:
         specifier: ^3.1.0
         version: 3.1.0
@@ -1158,10 +1168,6 @@ importers:
       picomatch:
         specifier: ^4.0.7
         version: 4.0.7
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
 
   plugins/tools-shell:
     dependencies:
@@ -1178,6 +1184,13 @@ importers:
       '@troupejs/kit':
         specifier: workspace:^
         version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@types/turndown':
+        specifier: ^5.0.5
+        version: 5.0.6
       ipaddr.js:
         specifier: ^2.5.0
         version: 2.5.0
@@ -1190,13 +1203,6 @@ importers:
       zod:
         specifier: ^4.6.7
         version: 4.6.7
-    devDependencies:
-      '@troupejs/core':
-        specifier: workspace:*
-        version: link:../../packages/core
-      '@types/turndown':
-        specifier: ^5.0.5
-        version: 5.0.6
 
   plugins/tools-workflow:
     dependencies:

@@ -8,7 +8,14 @@ const GUARD = 'TROUPE_PREPARING';
 const OUTER_SWITCH = /^npm_config_(global|location|prefix|force|package|call)$/i;
 
 const isWanted = process.env.npm_config_user_agent?.startsWith('npm/') && !process.env[GUARD];
-if (isWanted) {
+// npm builds a git dependency by running itself in a clone, and with these switches that run links the clone in the
+// place of the package, which is deleted a moment later.
+const { _PACOTE_NO_PREPARE_: cloneOf, npm_config_global, npm_config_location, npm_config_install_links } = process.env;
+const isGlobal = npm_config_global === 'true' || npm_config_location === 'global';
+if (isWanted && cloneOf && isGlobal && npm_config_install_links !== 'true') {
+  console.error('npm would leave a broken link in place of Troupe. Run the same command again with --install-links.');
+  process.exitCode = 1;
+} else if (isWanted) {
   const modules = join(import.meta.dirname, '../node_modules');
   // pnpm cannot adopt a folder that npm laid out.
   if (!existsSync(join(modules, '.modules.yaml'))) rmSync(modules, { recursive: true, force: true });

@@ -1,9 +1,8 @@
-#!/usr/bin/env node
 import { messageOf } from '@troupejs/core';
 import { main } from './main.ts';
-import { installedPlugins } from './plugins/import-plugin.ts';
+import { installedPlugins } from './plugins/installed.ts';
 
-await installedPlugins().then(main, (error: unknown) => {
+void installedPlugins().then(main, (error: unknown) => {
   process.stderr.write(`error: ${messageOf(error)}\n`);
   process.exitCode = 2;
 });

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { messageOf, TroupeError, type Plugin } from '@troupejs/core';
 import { inRevision, resolvePath, type RevisedProject } from '@troupejs/kit/files';
-import { OPTIONAL } from './first-party.ts';
 
 /** The entry file of a plugin: a path from `folder`, or a package beside the runner or else reachable from there. */
 export async function locatePlugin(
@@ -41,16 +40,4 @@ export async function importPlugin(specifier: string, url: string): Promise<Plug
   });
   if (typeof plugin?.name === 'string' && typeof plugin.setup === 'function') return plugin as Plugin;
   throw fault('must have a default export of the form { name, apiVersion, setup }.');
-}
-
-/** The first-party plugins that are installed beside the runner. */
-export async function installedPlugins(): Promise<Plugin[]> {
-  const found = OPTIONAL.flatMap((name) => {
-    try {
-      return [importPlugin(name, import.meta.resolve(name))];
-    } catch {
-      return [];
-    }
-  });
-  return Promise.all(found);
 }
