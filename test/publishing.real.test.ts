@@ -118,6 +118,38 @@ describe('published', () => {
     ]);
   });
 
+  test('a choice of plugins takes less room than the CLI, starts from its bundles, and works as a library', async () => {
+    const installing = async (...names: string[]) => {
+      const workspace = createWorkspace({ 'package.json': { type: 'module' } });
+      await within(workspace.cwd)('npm', 'install', ...names.map((name) => `@troupejs/${name}`));
+      return { workspace, kilobytes: Number.parseInt(await within(workspace.cwd)('du', '-sk', 'node_modules'), 10) };
+    };
+    const whole = await installing('cli');
+    const { workspace, kilobytes } = await installing('runner', 'format-claude', 'provider-anthropic');
+    expect(kilobytes).toBeLessThan(whole.kilobytes * 0.8);
+
+    const turns = [{ calls: [{ name: 'Grep', input: { pattern: 'needle' } }] }, { text: 'Found.' }];
+    const { url, requests } = await startModelServer(messagesWire(), [...turns, ...turns]);
+    workspace.write({
+      'a.txt': 'needle',
+      '.claude/agents/finder.md': '---\nname: finder\ndescription: Finds.\ntools: Grep\n---\nFind.',
+      'program.js': `
+        import claude from '@troupejs/format-claude';
+        import anthropic from '@troupejs/provider-anthropic';
+        import { createTroupe } from '@troupejs/runner';
+        const troupe = await createTroupe({ plugins: [claude, anthropic] });
+        console.log((await troupe.open().send({ agent: 'finder', prompt: 'Go.' })).text);
+        await troupe.close();`,
+    });
+    const there = within(workspace.cwd, { HOME: workspace.home, ANTHROPIC_API_KEY: MOCK_KEY, ANTHROPIC_BASE_URL: url });
+    expect(await there('node_modules/.bin/troupe', 'run', '--agent', 'finder', 'Go.')).toBe('Found.\n');
+    expect(await there('node', 'program.js')).toBe('Found.\n');
+    expect([1, 3].map((turn) => JSON.stringify(requests[turn].body.messages).includes('a.txt'))).toEqual([true, true]);
+    const { main } = manifestOf(workspace.path('node_modules/@troupejs/format-claude/bundle'));
+    const compiled = readdirSync(workspace.path('~/.local/state/troupe/compiled'), { recursive: true });
+    expect(compiled.join()).toContain(main.replace('.js', ''));
+  });
+
   test.each(['tool', 'format', 'provider'])('a scaffolded %s passes its test and loads', async (kind) => {
     const workspace = createWorkspace();
     await within(workspace.cwd)('npm', 'create', '@troupejs/plugin', 'mine', '--', '--kind', kind);
@@ -176,10 +208,12 @@ describe('the repository itself', () => {
     await expectToRunAnAgent(join(stage, tarball.trim().split('\n').at(-1)));
   });
 
-  test('installs from its git URL', async () => {
+  test('installs from its git URL, and names the flag that npm needs for that', async () => {
     const clone = createWorkspace();
     const files = await within(ROOT)('git', 'ls-files', '-z', '--cached', '--others', '--exclude-standard');
     for (const file of files.split('\0').filter(Boolean)) cpSync(join(ROOT, file), clone.path(file));
-    await expectToRunAnAgent('--install-links', `git+file://${commitAll(clone).cwd}`);
+    const address = `git+file://${commitAll(clone).cwd}`;
+    await expect(expectToRunAnAgent(address)).rejects.toThrow('Run the same command again with --install-links.');
+    await expectToRunAnAgent('--install-links', address);
   });
 });

@@ -130,7 +130,8 @@ describe('reloading', () => {
     await project.run({ agent: 'scout' });
     project.workspace.write({ '.firebender/agents/scout.md': agentFile('tools: list_dir') });
     await project.run();
-    expect([toolsOf(project), project.requests[1].messages.length]).toEqual([['read_file', 'list_dir'], 3]);
+    const said = project.requests[1].messages.filter(({ meta }) => !meta?.situation);
+    expect([toolsOf(project), said.length]).toEqual([['read_file', 'list_dir'], 3]);
   });
 
   test('when its file breaks or goes, the last good definition holds and the error shows', async () => {
