@@ -10,6 +10,7 @@ const PACKAGES = join(import.meta.dirname, '../../packages');
 const NEVER_BUNDLED = ['@anthropic-ai/sandbox-runtime', '@vscode/ripgrep', 'unpdf', 'koffi', 'typescript'];
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
+/** @type {import('rolldown').InputOptions} */
 const common = { platform: 'node', resolve: { mainFields: ['module', 'main'] }, checks: { pluginTimings: false } };
 const comments = { legal: true, annotation: false, jsdoc: false };
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Visitor } from 'rolldown/utils';
 
 /** @typedef {import('rolldown').Plugin} Plugin */
+/** @typedef {[start: number, end: number, text: string]} Change */
 
 /**
  * The first use of Node's `Headers` loads all of its `fetch`.
@@ -37,6 +38,7 @@ export const forLauncher = {
   name: 'for-launcher',
   generateBundle(_, files) {
     for (const chunk of Object.values(files).filter((file) => file.type === 'chunk')) {
+      /** @type {Change[]} */
       const changes = [];
       new Visitor({
         // Code from a cache cannot use `import()`, so the launcher lends it one.
@@ -65,7 +67,7 @@ function asAscii(code) {
 }
 
 /**
- * @param {[start: number, end: number, text: string][]} changes
+ * @param {Change[]} changes
  * @param {string} code
  */
 function applied(changes, code) {

@@ -23,7 +23,7 @@ async function delegate(format, files, parent, script, options = {}) {
 
 describe('Claude-style', () => {
   test('a subagent gets its own prompt, tools and model, cannot delegate, and reports back', async () => {
-    const files = { '.claude/agents/scout.md': markdown('name: scout\ndescription: Looks.', 'Scout.') };
+    const files = { '.claude/agents/scout/AGENT.md': markdown('name: scout\ndescription: Looks.', 'Scout.') };
     const script = { 'general-purpose': [call('Agent', { prompt: 'Look.', subagent_type: 'scout' }), 'Done.'] };
     const run = await delegate(claude, files, 'general-purpose', script, {
       settings: { models: { sonnet: 'scripted/mid' } },
@@ -31,7 +31,7 @@ describe('Claude-style', () => {
     expect(run.requestOf('claude:scout')).toMatchObject({
       system: expect.stringMatching(/^Scout\./),
       model: { id: 'mid' },
-      messages: [{ role: 'user' }],
+      messages: [{ role: 'user', content: [{ text: 'Look.' }] }, { meta: { situation: {} } }],
     });
     expect(run.toolsOf('claude:scout')).not.toContain('Agent');
     expect(run.results[0].text).toContain('Reported.');

@@ -9,9 +9,9 @@ const tools = [{ name: 'get', annotations: { readOnlyHint: true } }, 'put'];
 const entry = (name) => ({ command: process.execPath, args: [SERVER, JSON.stringify({ tools, log: `${name}.log` })] });
 const servers = { db: entry('db'), wiki: entry('wiki') };
 
-const claude = (fields) => ({
+const claude = (fields, file = 'picker.md') => ({
   '.mcp.json': { mcpServers: servers },
-  '.claude/agents/picker.md': `---\nname: picker\ndescription: Picks.\n${fields}\n---\nPick.`,
+  [`.claude/agents/${file}`]: `---\nname: picker\ndescription: Picks.\n${fields}\n---\nPick.`,
 });
 
 const firebender = (listed) => ({
@@ -52,7 +52,7 @@ async function tryAgent(files, called, { trusted = true } = {}) {
 
 test.each([
   ['Friday, with mcp:', claude('mcp: db'), ['mcp__db__get', 'mcp__db__put'], ['db']],
-  ['Friday, without it', claude('color: red'), [], []],
+  ['Friday, without it', claude('color: red', 'picker/AGENT.md'), [], []],
   ['Claude Code, with one tool', claude('tools: Read, mcp__wiki__get'), ['mcp__wiki__get'], ['wiki']],
   ['Claude Code, with all but some', claude('disallowedTools: mcp__db, mcp__wiki__put'), ['mcp__wiki__get'], ['wiki']],
   [

@@ -28,6 +28,8 @@ describe('output', () => {
       status: 'done',
       text: 'Done.',
       session: expect.any(String),
+      durationMs: expect.any(Number),
+      turns: 2,
       agent: 'troupe:default',
       model: expect.stringMatching(/^script\//),
       usage,

@@ -1,25 +1,23 @@
-import { phases, runtimeSlot, type Catalog, type Middleware, type Run } from '@troupejs/core';
+import { phases, runtimeSlot, type Catalog, type Diagnostic, type Middleware, type Run } from '@troupejs/core';
 import { describeTrustRequest, IGNORED_RESTRICTION, trustSlot } from '@troupejs/kit/contracts';
 import { displayPath } from '@troupejs/kit/files';
 import { powersOf } from '@troupejs/kit/powers';
-import { isNews, perConversation, warnOnce } from '@troupejs/kit/tools';
+import { isNews, perConversation, warnOfFault } from '@troupejs/kit/tools';
 
-function loadingProblems({ entries, diagnostics }: Catalog, run: Run): string[] {
+function loadingProblems({ entries, diagnostics }: Catalog, run: Run): Pick<Diagnostic, 'path' | 'line' | 'message'>[] {
   const agentFiles = new Set(entries.map(({ agent }) => agent.source.path));
-  const problems = diagnostics
-    .filter(({ path, code, severity }) => {
-      const isOwn = path !== undefined && path === run.agent.source.path;
-      const isLostLimit = code === IGNORED_RESTRICTION && !agentFiles.has(path);
-      return isOwn || isLostLimit || code === 'missing-format' || (severity === 'error' && !agentFiles.has(path));
-    })
-    .map(({ path, line, message }) => {
-      const place = [path && displayPath(path, run.services.environment), line].filter(Boolean).join(':');
-      return place ? `${place}: ${message}` : message;
-    });
+  const problems = diagnostics.filter(({ path, code, severity }) => {
+    const isOwn = path !== undefined && path === run.agent.source.path;
+    const isLostLimit = code === IGNORED_RESTRICTION && !agentFiles.has(path);
+    return isOwn || isLostLimit || code === 'missing-format' || (severity === 'error' && !agentFiles.has(path));
+  });
   const rejected = entries.filter(({ status }) => status === 'rejected').map(({ agent }) => agent.id);
   if (rejected.length === 0) return problems;
   const more = rejected.length > 3 ? ` and ${rejected.length - 3} more` : '';
-  return [...problems, `Did not load: ${rejected.slice(0, 3).join(', ')}${more}. "troupe agent check" says why.`];
+  return [
+    ...problems,
+    { message: `Did not load: ${rejected.slice(0, 3).join(', ')}${more}. "troupe agent check" says why.` },
+  ];
 }
 
 const toolsSoFar = perConversation(() => new Map<string, readonly string[]>());
@@ -38,7 +36,7 @@ export const warnings: Middleware = {
   order: phases.admit,
   async run(run, next) {
     const catalog = await run.services.get(runtimeSlot).agents.latest();
-    for (const message of loadingProblems(catalog, run)) warnOnce(run, message);
+    for (const fault of loadingProblems(catalog, run)) warnOfFault(run, fault);
     const added = run.parent ? [] : addedTools(run);
     if (added.length > 0) {
       run.emit({

@@ -1,10 +1,9 @@
 import { atTop, runtimeSlot, type AgentDefinition, type Run } from '@troupejs/core';
 import { findPromptCommand, listPromptCommands, parseSlash, prepareCommand } from '@troupejs/kit/commands';
 import type { Invocation } from '@troupejs/kit/contracts';
-import { displayPath } from '@troupejs/kit/files';
 import { bind, requireUnblocked } from '@troupejs/kit/powers';
 import { closest, oneLine, textOf } from '@troupejs/kit/text';
-import { warnOnce } from '@troupejs/kit/tools';
+import { warnOfFault } from '@troupejs/kit/tools';
 
 /** `undefined` when the message names no command, and so stays a prompt. */
 export async function findInvocation(run: Run): Promise<Invocation | undefined> {
@@ -23,9 +22,7 @@ export async function findInvocation(run: Run): Promise<Invocation | undefined> 
   }
 
   const invocation = await prepareCommand(command, typed.argument, run);
-  for (const { path = '', message } of invocation.diagnostics ?? []) {
-    warnOnce(run, `${displayPath(path, run.services.environment)}: ${message}`);
-  }
+  for (const fault of invocation.diagnostics ?? []) warnOfFault(run, fault);
   const isForSubagent = invocation.agent !== undefined && (await named(invocation.agent, run)).mode === 'subagent';
   return isForSubagent ? { ...invocation, isDelegated: true } : invocation;
 }

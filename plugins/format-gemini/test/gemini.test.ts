@@ -28,7 +28,7 @@ test('the project beats the user, who beats an extension, and drafts and subfold
     '.gemini/agents/README.md': '# Agents',
   });
   expect(statuses).toEqual(['gemini:it project loaded', 'gemini:it user shadowed', 'gemini:it plugin shadowed']);
-  expect(codes).toEqual(['duplicate-name', 'duplicate-name']);
+  expect(codes).toEqual(['in-subfolder', 'duplicate-name', 'duplicate-name']);
 });
 
 test("has Gemini CLI's defaults, and never delegates", async () => {

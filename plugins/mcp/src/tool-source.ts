@@ -1,6 +1,5 @@
-import { runtimeSlot, slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
+import { slots, TroupeError, type Run, type Tool, type ToolSource } from '@troupejs/core';
 import { maskSecrets, type McpServer } from '@troupejs/kit/contracts';
-import { displayPath } from '@troupejs/kit/files';
 import {
   configuredServers,
   isIncluded,
@@ -10,7 +9,7 @@ import {
   vocabularyOf,
   type McpName,
 } from '@troupejs/kit/powers';
-import { warnOnce, wireName, withDigest } from '@troupejs/kit/tools';
+import { warnOfFault, warnOnce, wireName, withDigest } from '@troupejs/kit/tools';
 import type { Connection } from './connection.ts';
 import type { Pool } from './pool.ts';
 import { relayTool } from './relay.ts';
@@ -75,12 +74,9 @@ export class ServerTools implements ToolSource {
     const reach = reachOf(run);
     const seen = serversSeenBy(run.agent, configured, run.parent && this.used.get(run.parent));
     const servers = seen.filter((server) => !server.off && reach.mayUse(server));
-    // The run has already reported the errors that reading the agents came upon.
-    const known = (await run.services.get(runtimeSlot).agents.latest()).diagnostics;
-    for (const { severity, path = '', message } of diagnostics) {
-      const matters = severity === 'error' || servers.some(({ origin }) => origin.path === path);
-      const isKnown = severity === 'error' && known.some((each) => each.path === path && each.message === message);
-      if (matters && !isKnown) warnOnce(run, `${displayPath(path, run.services.environment)}: ${message}`);
+    for (const fault of diagnostics) {
+      if (fault.severity === 'error' || servers.some(({ origin }) => origin.path === fault.path))
+        warnOfFault(run, fault);
     }
     return servers;
   }

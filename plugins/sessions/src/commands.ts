@@ -50,6 +50,7 @@ function outline(transcript: Transcript): string[] {
 
 function linesOf(message: Message): string[] {
   const text = textOf(message);
+  if (message.role === 'user' && message.meta?.situation) return [];
   if (message.role === 'user') return [message.meta ? `(${oneLine(text)})` : `> ${text.replaceAll('\n', '\n> ')}`];
   if (message.role === 'tool') return [`  ${message.isError ? '✗' : '↳'} ${oneLine(text)}`];
   const calls = message.content.filter((part) => part.type === 'tool-call').map((call) => `● ${describeCall(call)}`);

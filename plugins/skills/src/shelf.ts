@@ -2,8 +2,8 @@ import { lstatSync } from 'node:fs';
 import { defineSlot, type Run, type Tool } from '@troupejs/core';
 import { prepareCommand } from '@troupejs/kit/commands';
 import { formatsOf, promptCommandSourceSlot, type Invocation, type Reading } from '@troupejs/kit/contracts';
-import { displayPath, inRevision } from '@troupejs/kit/files';
-import { reads, warnOnce } from '@troupejs/kit/tools';
+import { inRevision } from '@troupejs/kit/files';
+import { reads, warnOfFault } from '@troupejs/kit/tools';
 import { findSkills } from './find-skills.ts';
 import type { Skill } from './skill.ts';
 
@@ -16,8 +16,7 @@ export function shelfOf(run: Run, tool: Tool): Promise<readonly Skill[]> {
 
 async function stock(run: Run, tool: Tool): Promise<Skill[]> {
   const { skills, diagnostics } = await findSkills(run.services, run.agent.source.format);
-  for (const { path = '', message } of diagnostics)
-    warnOnce(run, `${displayPath(path, run.services.environment)}: ${message}`);
+  for (const fault of diagnostics) warnOfFault(run, fault);
   const isOpen = async ({ name, path, forModel }: Skill): Promise<boolean> => {
     const effect = await reads(run, sourceOf({ path }, run));
     // A skill outside the workspace needs no approval, but one that is a link to some other kind of file does.

@@ -19,8 +19,14 @@ export function claimFile(path: string, { isNew = false } = {}): Claim {
   const own = `${path}.${process.pid}.lock`;
   const birth = ownBirth();
   if (birthIn(own) === birth) return { holder: process.pid, mark: own };
-  writeFileSync(own, birth, { mode: 0o600 });
   const release = (): void => rmSync(own, { force: true });
+  try {
+    writeFileSync(own, birth, { mode: 0o600 });
+  } catch (error) {
+    // On a full disk the mark is made, and stays empty.
+    release();
+    throw error;
+  }
 
   for (const name of isNew ? [] : readdirSync(dirname(path))) {
     const [, file, pid] = /^(.+)\.(\d+)\.lock$/.exec(name) ?? [];

@@ -4,6 +4,6 @@ export { perConversation, perRun } from './per-conversation.ts';
 export { wireName, withDigest } from './wire-name.ts';
 export { withinTime } from './within-time.ts';
 export { probe } from './probe.ts';
-export { isNews, warnOnce } from './warn-once.ts';
+export { isNews, warnOfFault, warnOnce } from './warn-once.ts';
 export { isObject, withoutOldFlags } from './schemas.ts';
 export { mayRead } from './may-read.ts';

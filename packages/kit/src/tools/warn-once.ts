@@ -1,5 +1,6 @@
-import type { Run } from '@troupejs/core';
+import type { Diagnostic, Run } from '@troupejs/core';
 import { maskSecrets } from '../contracts/index.ts';
+import { displayPath } from '../files/index.ts';
 import { perConversation } from './per-conversation.ts';
 
 const alreadySaid = perConversation(() => new Set<string>());
@@ -13,4 +14,10 @@ export function isNews(run: Run, message: string): boolean {
 export function warnOnce(run: Run, message: string): void {
   if (isNews(run, message))
     run.emit({ type: 'notice', severity: 'warning', message: maskSecrets(run.services, message) });
+}
+
+/** Warns of a fault in a file once, however many plugins come upon it. */
+export function warnOfFault(run: Run, { path, line, message }: Pick<Diagnostic, 'path' | 'line' | 'message'>): void {
+  const place = [path && displayPath(path, run.services.environment), line].filter(Boolean).join(':');
+  if (isNews(run, JSON.stringify([path, message]))) warnOnce(run, place ? `${place}: ${message}` : message);
 }

@@ -2,9 +2,9 @@ import { lstatSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Diagnostic, Run, Services } from '@troupejs/core';
 import type { Instruction } from '@troupejs/kit/contracts';
-import { displayPath, resolvePath } from '@troupejs/kit/files';
+import { resolvePath } from '@troupejs/kit/files';
 import { FormatReader, readPlainRules } from '@troupejs/kit/formats';
-import { reads, warnOnce } from '@troupejs/kit/tools';
+import { reads, warnOfFault } from '@troupejs/kit/tools';
 import { importsIn, withoutComments } from './markup.ts';
 
 const DEEPEST_IMPORT = 5;
@@ -49,10 +49,7 @@ export async function tell(
 
 export function warnOf(diagnostics: readonly Diagnostic[], run: Run): void {
   // A rule that is there to be attached by hand is no fault of the run's.
-  for (const { path, line, message } of diagnostics.filter(({ code }) => code !== 'unused-rule')) {
-    const place = [path && displayPath(path, run.services.environment), line].filter(Boolean).join(':');
-    warnOnce(run, place ? `${place}: ${message}` : message);
-  }
+  for (const fault of diagnostics.filter(({ code }) => code !== 'unused-rule')) warnOfFault(run, fault);
 }
 
 /** A file in a folder of rules is there to be told. One at the top, or a link, may be one that the rules are about. */
