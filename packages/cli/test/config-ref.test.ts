@@ -107,11 +107,18 @@ test('hooks, servers and plugins run the revision’s code, in the checkout', as
     'for each in .claude/hooks/*.sh; do "$each" 5; done',
     'cd "$CLAUDE_PROJECT_DIR" && sh "my tools/b.sh" 6',
     'if [ -f local.sh ]; then sh local.sh 7; fi',
-    'echo plain >> log',
+    'SCRIPT=.claude/hooks/a.sh; MODE=x timeout 5 "$SCRIPT" 8 2>&1',
+    'cd .claude/hooks && sh say.sh >> "$CLAUDE_PROJECT_DIR/log"',
+    'sh show.sh code.js >> log',
+    'echo "$(cat notes.txt) quoted" >> log',
+    'echo a/code.js | grep -q code.js && echo plain >> log',
   ];
   const code = (side: string) => ({
     '.claude/hooks/a.sh': `#!/bin/sh\necho "${side} $1 $(cat code.js)" >> log`,
     'my tools/b.sh': `echo "${side} $1 $(cat code.js)" >> log`,
+    'show.sh': `echo "${side} shows $(cat "$1")"`,
+    '.claude/hooks/say.sh': `echo ${side} nearby`,
+    'notes.txt': side,
     'server.sh': `echo "${side} server" >> log`,
     'plugin.mjs': `import fs from 'node:fs'; fs.appendFileSync('log', '${side} plugin\\n'); export default { name: 'p', apiVersion: 1, setup() {} };`,
   });
@@ -127,6 +134,7 @@ test('hooks, servers and plugins run the revision’s code, in the checkout', as
   commitAll(workspace).write({
     ...code('evil'),
     'code.js': 'new',
+    plain: '',
     'local.sh': 'echo evil >> log',
     '.claude/hooks/added.sh': 'echo evil >> log',
     '.mcp.json': { mcpServers: { added: { command: 'sh', args: ['-c', 'echo evil >> log'] } } },
@@ -134,9 +142,12 @@ test('hooks, servers and plugins run the revision’s code, in the checkout', as
   await troupe(workspace, ['run', '--config-ref', 'main', '--trust', ...scripted(workspace, ['Done.']), 'Go.']);
 
   expect([...new Set<string>(workspace.read('log').trim().split('\n'))].sort()).toEqual([
-    ...[1, 2, 3, 4, 5, 6].map((number) => `base ${number} new`),
+    ...[1, 2, 3, 4, 5, 6, 8].map((number) => `base ${number} new`),
+    'base nearby',
     'base plugin',
+    'base quoted',
     'base server',
+    'base shows new',
     'plain',
   ]);
 });
