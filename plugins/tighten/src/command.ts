@@ -61,7 +61,7 @@ async function savedRuns(agent: AgentDefinition, context: CommandContext): Promi
 }
 
 function refusalOf(proposal: Proposal, mayWiden: boolean): string | undefined {
-  if (proposal.flaw !== undefined) return `Its format cannot say this: ${proposal.flaw} Edit the file by hand.`;
+  if (proposal.flaw !== undefined) return `It cannot be tightened. ${proposal.flaw} Edit it by hand, or convert it.`;
   if (mayWiden || !widens(proposal)) return undefined;
   return 'Its format can say this only in a way that also widens something. To accept that, add --allow-wider.';
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { TroupeError, type AgentDefinition, type Runtime } from '@troupejs/core';
 import type { Narrower, Needs } from '@troupejs/kit/contracts';
+import { unneededNames } from '@troupejs/kit/narrowing';
 import { powersOf, serversOf } from '@troupejs/kit/powers';
 import { syntaxOf } from './edit/index.ts';
 import { judge, type Judgement } from './judge.ts';
@@ -36,9 +37,12 @@ export async function propose(subject: Subject, mayWiden: boolean, runtime: Runt
       (value, key) => (Object.hasOwn(Object(value), key) ? Reflect.get(Object(value), key) : undefined),
       data,
     );
-  const ways = narrower.propose({ agent, needs, servers, services: runtime, valueAt });
+  const request = { agent, needs, servers, services: runtime, valueAt };
+  const ways = narrower.propose(request);
   const tools = namesIn(agent, runtime);
   const unchanged: Proposal = { before, after: before, changes: [], tools };
+
+  if (ways.length === 0) return { ...unchanged, flaw: unneededNames(request).length > 0 ? (narrower.limit ?? 'Its format has no way to say so.') : undefined };
 
   return withMirrors(runtime, path, async (preview) => {
     const original = await preview(before);

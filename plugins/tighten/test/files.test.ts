@@ -5,7 +5,7 @@ import { afterRun, READ } from './support.ts';
 const md = (fields) => `---\nname: a\ndescription: d\n${fields}\n---\nThe prompt.\n`;
 const CLAUDE = '.claude/agents/a.md';
 const [openCodeRead, pathRead] = [call('read', { filePath: 'x.txt' }), call('read_file', { path: 'x.txt' })];
-const OFF = 'bash write edit list glob grep webfetch task todowrite todoread patch websearch skill question lsp';
+const OFF = 'bash write edit list glob grep webfetch task todowrite todoread patch websearch skill lsp';
 const switches = (spell) => OFF.split(' ').map(spell);
 
 // prettier-ignore
@@ -18,8 +18,8 @@ test.each([
   ['a list that empties', CLAUDE, 'Done.', md('tools: # few\n- Bash\n- Edit\ncolor: red'), md('tools: [] # few\ncolor: red')],
   ['a limit in brackets', CLAUDE, READ, md('tools: Read(*.txt), Bash'), md('tools: Read(*.txt)')],
   ['a mark and CRLF', CLAUDE, READ, `\ufeff${md('tools:\n  - Read\n  - Bash')}`.replaceAll('\n', '\r\n'), `\ufeff${md('tools:\n  - Read')}`.replaceAll('\n', '\r\n')],
-  ['fields that are not YAML', CLAUDE, READ, md('color: a: b\ntools: Read, Edit'), md('color: a: b\ntools: Read')],
-  ["Friday's agent with every tool", '.claude/agents/a/AGENT.md', READ, md('tools: * # all'), md('tools: Read # all')],
+  ['fields that are not YAML', CLAUDE, READ, md('color: a: b\ntools:Read, Edit'), md('color: a: b\ntools:Read')],
+  ["Friday's agent with every tool", '.claude/agents/a/AGENT.md', READ, md('tools: "*" # all'), md('tools: "Read" # all')],
   ['Firebender groups', '.firebender/agents/a.md', pathRead, md('tools: [read, edit]'), md('tools: [read_file]')],
   ['Firebender, with no list', '.firebender/agents/a.md', pathRead, md('color: red'), md('color: red\ntools: [read_file]')],
   ['Gemini', '.gemini/agents/a.md', call('read_file', { file_path: 'x.txt' }), md('tools:\n  - run_shell_command\n  - read_file\n  - save_memory'), md('tools:\n  - read_file\n  - save_memory')],

@@ -1,5 +1,5 @@
 import type { FieldChange } from '@troupejs/kit/contracts';
-import { isCollection, isPair, parseDocument, type Document, type Pair, type ParsedNode } from 'yaml';
+import { isCollection, isMap, isPair, parseDocument, type Document, type Pair, type ParsedNode } from 'yaml';
 import type { Item, Spot } from './syntax.ts';
 import type { Notation } from './tree.ts';
 
@@ -12,7 +12,7 @@ export const yaml: Notation = {
   parse(text) {
     // The library does not take a carriage return alone for the end of a line.
     const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { uniqueKeys: false });
-    if (document.errors.length === 0 && document.contents) return spotOf(document.contents, document, text);
+    if (document.errors.length === 0 && isMap(document.contents)) return spotOf(document.contents as ParsedNode, document, text);
     return asOneText(text);
   },
   write,
@@ -49,7 +49,7 @@ function itemOf(node: ParsedNode | Pair<ParsedNode, ParsedNode | null>, document
   return { start: node.key.range[0], end: spot.end, key: String(node.key.toJS(document)), spot };
 }
 
-/** The loaders also read a field that is not valid YAML, such as `tools: *`. Its whole value is then written anew. */
+/** The loaders also read a field that is not valid YAML, such as `tools:Read`. Its whole value is then written anew. */
 function asOneText(text: string): Spot {
   const [, lead = '', key = '', gap = ''] = /^(\W*)([\w-]+)(\W*?[:=][ \t]*)/.exec(text) ?? [];
   const start = lead.length + key.length + gap.length;
