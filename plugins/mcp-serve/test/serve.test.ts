@@ -30,7 +30,9 @@ async function connect(flags, { era = undefined, fill = undefined, files = {}, s
   if (fill) client.setRequestHandler('elicitation/create', ({ params }) => fill(params));
   const args = [CLI, 'mcp', 'serve', ...scripted(workspace, script), ...flags];
   const env = cleanEnvironment(workspace, { ANTHROPIC_API_KEY: KEY });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, cwd: workspace.cwd, stderr: 'ignore' }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env, cwd: workspace.cwd, stderr: 'ignore' }),
+  );
   onCleanUp(() => client.close());
   const ask = (name, prompt = 'Go.', more = undefined) => client.callTool({ name, arguments: { prompt } }, more);
   return { workspace, client, ask };
@@ -47,8 +49,14 @@ test('each callable agent is a tool that keeps its limits, even with full access
   ]);
 
   const read = await ask('claude_reader', '/touch');
-  expect(read).toMatchObject({ isError: false, structuredContent: { text: 'I found [secret].', denials: [{ tool: 'Write' }] } });
-  expect(read.content).toMatchObject([{ text: 'I found [secret].' }, { text: expect.stringContaining('Write was refused') }]);
+  expect(read).toMatchObject({
+    isError: false,
+    structuredContent: { text: 'I found [secret].', denials: [{ tool: 'Write' }] },
+  });
+  expect(read.content).toMatchObject([
+    { text: 'I found [secret].' },
+    { text: expect.stringContaining('Write was refused') },
+  ]);
   const helped = await ask(tools[3].name);
   expect(helped.structuredContent).toMatchObject({ status: 'done', children: [], denials: [{ tool: 'task' }] });
   expect(['out.txt', 'touched', 'one.txt'].filter((path) => workspace.exists(path))).toEqual([]);
@@ -58,7 +66,14 @@ test('each callable agent is a tool that keeps its limits, even with full access
 });
 
 test('with no way to ask, a call that needs approval is refused, and the flags are the ceiling', async () => {
-  const { workspace, client, ask } = await connect(['--agent', 'writer', '--permission-mode', 'ask', '--allow', 'write(two.txt)']);
+  const { workspace, client, ask } = await connect([
+    '--agent',
+    'writer',
+    '--permission-mode',
+    'ask',
+    '--allow',
+    'write(two.txt)',
+  ]);
   expect((await client.listTools()).tools).toHaveLength(1);
   expect(await ask('claude_writer')).toMatchObject({ isError: true, structuredContent: { status: 'denied' } });
   expect([workspace.exists('one.txt'), workspace.exists('two.txt')]).toEqual([false, true]);
@@ -81,7 +96,11 @@ describe.each([undefined, '2026-07-28'])('with the protocol pinned to %s', (era)
 
     const answered = await ask('claude_writer');
     expect(forms[0].message).toMatch(/^writer: .*\nwrite .*one\.txt\n[^]*\n\+new\n/);
-    expect(answered.structuredContent).toMatchObject({ status: 'done', filesChanged: ['one.txt'], denials: [{ by: 'user' }] });
+    expect(answered.structuredContent).toMatchObject({
+      status: 'done',
+      filesChanged: ['one.txt'],
+      denials: [{ by: 'user' }],
+    });
     expect(workspace.exists('two.txt')).toBe(false);
     expect((await ask('claude_writer')).structuredContent.status).toBe('denied');
 
@@ -91,7 +110,9 @@ describe.each([undefined, '2026-07-28'])('with the protocol pinned to %s', (era)
     expect(news).toMatchObject([{ progress: 1, message: expect.stringContaining('claude:slow: started on') }]);
     await ask('claude_reader');
     const sessions = (await command(workspace, ['session', 'list', '--json'])).stdout;
-    const { id } = Object.values(JSON.parse(sessions)).flat().find(({ agent }) => agent === 'claude:slow');
+    const { id } = Object.values(JSON.parse(sessions))
+      .flat()
+      .find(({ agent }) => agent === 'claude:slow');
     expect((await command(workspace, ['session', 'show', id, '--json'])).json().status).toBe('interrupted');
   });
 });

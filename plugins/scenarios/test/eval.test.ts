@@ -71,7 +71,10 @@ test('it fails on a drop, also to another model, and not on one unlucky run', as
 
 test('it fails when no run got an answer', async () => {
   const { evaluate, on } = project();
-  expect(await evaluate(...on('down'), '--runs', '1')).toMatchObject({ code: 1, stdout: expect.stringContaining('Down.') });
+  expect(await evaluate(...on('down'), '--runs', '1')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Down.'),
+  });
 });
 
 test('shards share the runs out, and their reports merge only as a whole', async () => {
@@ -82,7 +85,11 @@ test('shards share the runs out, and their reports merge only as a whole', async
   }
   await evaluate(...on('good'), '--runs', '1', '--report', '../other.json');
   const merge = (...names) => evaluate('--json', '--merge', ...names.map((name) => `../${name}.json`));
-  expect((await merge(3, 1, 2)).json()).toMatchObject({ complete: true, costUsd: 0.22, results: [{ runs: 2 }, { runs: 2 }] });
+  expect((await merge(3, 1, 2)).json()).toMatchObject({
+    complete: true,
+    costUsd: 0.22,
+    results: [{ runs: 2 }, { runs: 2 }],
+  });
   expect(await merge(1, 2)).toMatchObject({ code: 1, stderr: expect.stringContaining('Runs are missing') });
   expect(await merge(1, 1)).toMatchObject({ code: 2, stderr: expect.stringContaining('both hold run 1') });
   expect(await merge(1, 'other')).toMatchObject({ code: 2, stderr: expect.stringContaining('different evaluations') });
@@ -105,15 +112,25 @@ test.each([
 ])('%j with %j is refused before any run', async (scenario, flags, cause) => {
   const { workspace, evaluate, on } = project(scenario);
   const { code, stderr } = await evaluate(...on('good'), ...flags);
-  expect([code, stderr, workspace.exists('~/.local/state/troupe/sessions')]).toEqual([2, expect.stringContaining(cause), false]);
+  expect([code, stderr, workspace.exists('~/.local/state/troupe/sessions')]).toEqual([
+    2,
+    expect.stringContaining(cause),
+    false,
+  ]);
 });
 
 test('an interrupted evaluation keeps what had finished', async () => {
   const { workspace, on } = project();
   const args = ['agent', 'eval', ...on('slow', 'good'), '--runs', '1', '--json', '--report', 'r.json'];
   const { child, ended } = startTroupe(workspace, args);
-  const watch = setInterval(() => workspace.exists('r.json') && workspace.read('r.json').includes('"run": 1') && !child.killed && child.kill(), 20);
+  const watch = setInterval(
+    () => workspace.exists('r.json') && workspace.read('r.json').includes('"run": 1') && !child.killed && child.kill(),
+    20,
+  );
   const { code, json } = await ended.finally(() => clearInterval(watch));
-  expect([code, json()]).toMatchObject([130, { stopped: 'interrupted', results: [{ runs: 0 }, { runs: 1, passed: 1 }] }]);
+  expect([code, json()]).toMatchObject([
+    130,
+    { stopped: 'interrupted', results: [{ runs: 0 }, { runs: 1, passed: 1 }] },
+  ]);
   expect(JSON.parse(workspace.read('r.json'))).toEqual(json());
 });

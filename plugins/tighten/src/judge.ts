@@ -16,7 +16,11 @@ export interface Judgement {
 export async function judge(id: string, needs: Needs, before: Runtime, after: Runtime): Promise<Judgement> {
   const old = (await before.agents.latest()).find(id);
   const entry = (await after.agents.latest()).entries.find(({ agent }) => agent.id === id);
-  const flawed = (flaw: string): Judgement => ({ flaw: `With the best that its format can say, ${flaw}`, changes: [], tools: [] });
+  const flawed = (flaw: string): Judgement => ({
+    flaw: `With the best that its format can say, ${flaw}`,
+    changes: [],
+    tools: [],
+  });
   if (entry?.status !== 'loaded')
     return flawed(`it would no longer load. ${entry?.status === 'rejected' ? entry.agent.rejected : ''}`.trim());
   const { agent } = entry;

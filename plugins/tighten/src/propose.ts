@@ -42,7 +42,11 @@ export async function propose(subject: Subject, mayWiden: boolean, runtime: Runt
   const tools = namesIn(agent, runtime);
   const unchanged: Proposal = { before, after: before, changes: [], tools };
 
-  if (ways.length === 0) return { ...unchanged, flaw: unneededNames(request).length > 0 ? (narrower.limit ?? 'Its format has no way to say so.') : undefined };
+  if (ways.length === 0)
+    return {
+      ...unchanged,
+      flaw: unneededNames(request).length > 0 ? (narrower.limit ?? 'Its format has no way to say so.') : undefined,
+    };
 
   return withMirrors(runtime, path, async (preview) => {
     const original = await preview(before);

@@ -16,7 +16,9 @@ test('it says what it rests on, and writes nothing but a diff that git can apply
   await run();
   const { code, stdout, stderr } = await tighten();
   expect([code, workspace.read(FILE)]).toEqual([0, text]);
-  expect(stdout).toContain('claude:a: 2 runs in 2 sessions.\nIt used Read (2).\nIt tried, and was always refused, Write.');
+  expect(stdout).toContain(
+    'claude:a: 2 runs in 2 sessions.\nIt used Read (2).\nIt tried, and was always refused, Write.',
+  );
   expect(stderr).toContain('only 2 runs');
   execFileSync('git', ['apply'], { cwd: workspace.cwd, input: stdout, env: { PATH: process.env.PATH }, stdio: 'pipe' });
   expect(workspace.read(FILE)).toBe(text.replace(', Bash', ''));
@@ -92,7 +94,8 @@ test("a project's agent goes by the runs of all its folders, and a user's by tho
   });
   const flags = scripted(workspace, [READ, 'Done.']);
   for (const folder of ['sub', '../other']) {
-    for (const name of 'au') await command({ ...workspace, cwd: workspace.path(folder) }, ['run', '--agent', name, ...flags, 'Go.']);
+    for (const name of 'au')
+      await command({ ...workspace, cwd: workspace.path(folder) }, ['run', '--agent', name, ...flags, 'Go.']);
   }
   const tighten = async (name) => (await command(workspace, ['agent', 'tighten', name, '--json', '--write'])).json();
   expect([await tighten('a'), await tighten('u')]).toMatchObject([{ runs: 1 }, { runs: 2, written: true }]);

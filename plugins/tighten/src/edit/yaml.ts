@@ -12,7 +12,8 @@ export const yaml: Notation = {
   parse(text) {
     // The library does not take a carriage return alone for the end of a line.
     const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), { uniqueKeys: false });
-    if (document.errors.length === 0 && isMap(document.contents)) return spotOf(document.contents as ParsedNode, document, text);
+    if (document.errors.length === 0 && isMap(document.contents))
+      return spotOf(document.contents as ParsedNode, document, text);
     return asOneText(text);
   },
   write,
