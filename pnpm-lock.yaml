@@ -510,6 +510,9 @@ importers:
       '@troupejs/tools-workflow':
         specifier: workspace:^
         version: link:../../plugins/tools-workflow
+      '@troupejs/undo':
+        specifier: workspace:^
+        version: link:../../plugins/undo
       '@vscode/ripgrep':
         specifier: ^1.18.0
         version: 1.18.0
@@ -1219,6 +1222,22 @@ importers:
       '@troupejs/core':
         specifier: workspace:*
         version: link:../../packages/core
+
+  plugins/undo:
+    dependencies:
+      '@troupejs/kit':
+        specifier: workspace:^
+        version: link:../../packages/kit
+    devDependencies:
+      '@troupejs/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      diff:
+        specifier: ^8.0.2
+        version: 8.0.4
+      ignore:
+        specifier: ^7.0.5
+        version: 7.0.18
 
 packages:
 

@@ -22,6 +22,12 @@ export async function assess(call: CheckedCall, run: Run, userRules: PermissionL
   );
 }
 
+export async function onlyReads(call: CheckedCall, run: Run): Promise<boolean> {
+  if (!isShell(call)) return false;
+  const actions = await markReading(await actionsOf(call, run), [], { call, run });
+  return actions.every((action) => action.onlyReads || action.effect?.type === 'read');
+}
+
 /** Another tool may mean anything by a command. */
 function isShell({ tool }: CheckedCall): boolean {
   return !tool.mcp && tool.name === 'shell';

@@ -1,8 +1,9 @@
 import budget from '@troupejs/budget';
 import { API_VERSION, phases, slots, type Middleware, type Plugin } from '@troupejs/core';
-import { ruleBookSlot, ruleMatcherSlot } from '@troupejs/kit/contracts';
+import { onlyReadsSlot, ruleBookSlot, ruleMatcherSlot } from '@troupejs/kit/contracts';
 import masking from '@troupejs/masking';
 import { approver } from './approver.ts';
+import { onlyReads } from './assess.ts';
 import { gate } from './gate.ts';
 import { ruleBook, userLayer } from './rule-book.ts';
 import { ruleMatcher } from './rule-matcher.ts';
@@ -25,6 +26,7 @@ export default {
   setup(host) {
     host.add(slots.gate, () => gate);
     host.add(slots.approver, () => approver);
+    host.add(onlyReadsSlot, () => onlyReads);
     host.add(ruleBookSlot, () => ruleBook);
     host.add(ruleMatcherSlot, () => ruleMatcher);
     for (const layer of [ruleCheck, listening]) host.add(slots.middleware, () => layer);

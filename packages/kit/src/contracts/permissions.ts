@@ -1,4 +1,4 @@
-import type { Effect, Origin } from '@troupejs/core';
+import { defineSlot, type CheckedCall, type Effect, type Origin, type Run } from '@troupejs/core';
 
 /** Strictest first. */
 export const PERMISSION_MODES = ['read-only', 'ask', 'auto', 'full-access'] as const;
@@ -65,3 +65,6 @@ export interface ModeSetting {
   /** Whatever would ask is refused. */
   readonly neverAsk?: boolean;
 }
+
+/** Whether a call that runs commands is known to change nothing, whatever the mode. In any doubt it is not. */
+export const onlyReadsSlot = defineSlot<(call: CheckedCall, run: Run) => Promise<boolean>>('onlyReads');

@@ -19,6 +19,7 @@ import toolsFiles from '@troupejs/tools-files';
 import toolsShell from '@troupejs/tools-shell';
 import toolsWeb from '@troupejs/tools-web';
 import toolsWorkflow from '@troupejs/tools-workflow';
+import undo from '@troupejs/undo';
 
 /** What every runner has. */
 export const BUILT_IN: readonly Plugin[] = [
@@ -42,7 +43,7 @@ export const BUILT_IN: readonly Plugin[] = [
 ];
 
 /** Every runner has these too. They are brought and not listed, so a user's own plugin may have the same name. */
-export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, scenarios, slips];
+export const BROUGHT: readonly Plugin[] = [commands, doctor, masking, scenarios, slips, undo];
 
 /** These give way to a user's own plugin of the same name, which people wrote before Troupe had one. */
 export const YIELDING: readonly string[] = ['provider-amazon-bedrock', 'provider-google-vertex', 'provider-azure'];
