@@ -9,7 +9,7 @@ import { findMismatch } from './schema.ts';
 
 type Pair = readonly [Plugin, unknown];
 
-/** Sets the plugins up in order, and then those that they bring. One that cannot be set up throws: it might have been a gate. */
+/** Sets the plugins up in order, each followed by those that it brings. One that cannot be set up throws: it might have been a gate. */
 export function createRuntime(environment: Environment, uses: readonly PluginUse[]): Runtime {
   const registry = new Registry(container.createChildContainer(), environment);
   const agents = registry.container.resolve(AgentCatalog);
@@ -39,14 +39,12 @@ function withBrought(listed: readonly Pair[]): Pair[] {
   const met = new Set(listed.map(([plugin]) => plugin));
   const pairs = listed.filter(([, options]) => options !== false);
   refuseNamesakes(pairs.map(([plugin]) => plugin.name));
-  // The list grows while it is walked, so what a brought plugin brings comes too.
-  for (const [plugin] of pairs) {
-    for (const pair of plugin.brings?.map(pairOf) ?? []) {
-      if (!met.has(pair[0])) pairs.push(pair);
-      met.add(pair[0]);
-    }
-  }
-  return pairs;
+  const withOwn = (pair: Pair): Pair[] => {
+    const brought = (pair[0].brings ?? []).map(pairOf).filter(([plugin]) => !met.has(plugin));
+    for (const [plugin] of brought) met.add(plugin);
+    return [pair, ...brought.flatMap(withOwn)];
+  };
+  return pairs.flatMap(withOwn);
 }
 
 function pairOf(use: PluginUse): Pair {

@@ -35,7 +35,8 @@ function bundleOf(entry: string): (() => { default: Plugin }) | undefined {
   const { version, main } = JSON.parse(readFileSync(manifest, 'utf8')) as { version: string; main: string };
   if (version !== VERSION) return undefined;
   const require = createRequire(entry);
-  const outside = (name: string): unknown =>
-    LENT[name] ?? (name.startsWith('@troupejs/') ? bundleOf(require.resolve(name))?.() : undefined) ?? require(name);
+  // One plugin imports another only to bring it, and to a chunk the default export is the whole module.
+  const brought = (name: string): Plugin => (bundleOf(require.resolve(name))?.() ?? require(name)).default;
+  const outside = (name: string): unknown => LENT[name] ?? (name.startsWith('@troupejs/') ? brought : require)(name);
   return () => launcherRequire(join(manifest, '..', main), outside) as { default: Plugin };
 }
