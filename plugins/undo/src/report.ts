@@ -34,11 +34,12 @@ export function moveNext(direction: Direction, timeline: Timeline): Report {
 export function moveChapter(direction: Direction, chapter: Chapter, timeline: Timeline): Report {
   if (chapter.isGone) return { text: goneNote(chapter), isWhole: false };
   const outcome = timeline.move(direction, chapter);
-  const { problems } = outcome.move;
+  const { problems, isDone } = outcome.move;
   const lines = [
     headline(outcome),
     ...shortened(filesMoved(outcome.move).map((step) => `  ${verbFor(step)} ${shown(step.path)}`)),
     ...problems.map(({ path, why }) => `Left alone: ${shown(path)} (${why})`),
+    ...(isDone ? [] : [`Put that right, and ${direction} again to finish.`]),
     ...(direction === 'undo' ? [...notCovered([chapter]), LIMITS] : []),
   ];
   return { text: lines.join('\n'), isWhole: problems.length === 0 };

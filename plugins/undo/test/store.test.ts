@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, readdirSync, renameSync, statSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
 import { call, createWorkspace } from '@troupejs/testing';
-import { scripted, startTroupe } from '#test/cli';
+import { cleanEnvironment, CLI, scripted, startTroupe } from '#test/cli';
 import { command } from '#test/command';
 import { commands, shell, stage, stateOf, STORE } from './support.ts';
 
@@ -100,6 +101,17 @@ test('an undo that is killed is finished by the next, which keeps what the user 
   // On a very busy machine the signal may come too late.
   expect(stdout).toMatch(wasCutShort ? 'Finished the undo of "Go."' : /undo/);
   expect([code, stateOf(workspace.cwd)]).toEqual([0, { ...before, f99: `${before.f99}mine\n` }]);
+});
+
+test('an undo that the system refuses is finished by the next, before any earlier message', async () => {
+  const workspace = createWorkspace({ large: 'x'.repeat(200_000), small: '' });
+  await command(workspace, runOf(workspace, commands('touch first')));
+  await command(workspace, [...runOf(workspace, commands('rm large small')), '-c']);
+  const limited = ['-c', 'trap "" XFSZ; ulimit -f 100; exec "$@"', 'sh', process.execPath, CLI, 'session', 'undo'];
+  const { status, stdout } = spawnSync('sh', limited, { cwd: workspace.cwd, env: cleanEnvironment(workspace) });
+  expect([status, String(stdout)]).toEqual([1, expect.stringMatching(/Left alone: large.*\n.*undo again to finish/)]);
+  expect((await command(workspace, ['session', 'undo'])).code).toBe(0);
+  expect([readdirSync(workspace.cwd), workspace.read('large').length]).toEqual([['first', 'large', 'small'], 200_000]);
 });
 
 test('a command that Troupe did not outlive is owned up to', async () => {

@@ -9,17 +9,25 @@ import { carry, CONFLICT } from './merge.ts';
 import { CHANGED_SINCE } from './plan.ts';
 import { draftBeside, put, remove, whileWritable } from './put.ts';
 
+export interface Applied {
+  readonly problems: readonly Problem[];
+  /** `false` when the system refused something, as on a full disk, so that another try may get further. */
+  readonly isDone: boolean;
+}
+
 /** Carries a plan out, or what is left of it. Each file is looked at again first, so it can be run any number of times. */
-export function applySteps(all: readonly Step[], journal: Journal, disk: Disk): Problem[] {
+export function applySteps(all: readonly Step[], journal: Journal, disk: Disk): Applied {
   const steps = all
     .filter(({ before, after }) => !isSameKept(before, after))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   const problems = new Map<string, string>();
+  let isDone = true;
   const attempt = (step: Step, act: (disk: Disk, change: Change) => void): void => {
     try {
       if (!problems.has(step.path)) act(disk, journal.load(step));
     } catch (error) {
       problems.set(step.path, messageOf(error));
+      if ('syscall' in Object(error)) isDone = false;
     }
   };
   for (const draft of new Set(steps.map(({ path }) => draftBeside(path)))) {
@@ -28,7 +36,7 @@ export function applySteps(all: readonly Step[], journal: Journal, disk: Disk): 
   // A folder is emptied before it goes, and made before it is filled.
   for (const step of steps.toReversed().filter(needsClearing)) attempt(step, clear);
   for (const step of steps.filter(({ after }) => after)) attempt(step, write);
-  return Array.from(problems, ([path, why]) => ({ path, why }));
+  return { problems: Array.from(problems, ([path, why]) => ({ path, why })), isDone };
 }
 
 /** Only a file or a link can take the place of another in one step. */

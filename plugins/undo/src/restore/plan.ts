@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { messageOf } from '@troupejs/core';
 import { foldersAbove, shown, type Disk } from '../disk.ts';
 import type { Direction, Journal, Problem, Step } from '../store/journal.ts';
-import type { Version } from '../version.ts';
+import type { Change } from '../version.ts';
 import { carry, CONFLICT } from './merge.ts';
 import { toReverse, type Move, type Story } from './story.ts';
 
@@ -12,19 +12,25 @@ export const CHANGED_SINCE = 'it has been changed since, and the two changes can
 export function planMove(direction: Direction, story: Story, journal: Journal, disk: Disk): Move {
   const [steps, problems]: [Step[], Problem[]] = [[], []];
   const isThere = exactNames(disk);
-  const pending = toReverse(story, direction);
-  for (const [path, reversed] of pending) {
+  const reversal = (path: string, reversed: readonly Step[]): Change | Problem => {
     try {
       const current = isThere(path) ? disk.version(path) : undefined;
-      let target: Version | undefined | typeof CONFLICT = current;
+      let target = current;
       for (const { before, after } of reversed.toReversed().map((step) => journal.load(step))) {
-        if (target !== CONFLICT) target = carry({ path, before: after, after: before }, target);
+        const carried = carry({ path, before: after, after: before }, target);
+        if (carried === CONFLICT) return { path, why: CHANGED_SINCE };
+        target = carried;
       }
-      if (target === CONFLICT) problems.push({ path, why: CHANGED_SINCE });
-      else steps.push(journal.keep({ path, before: current, after: target }));
+      return { path, before: current, after: target };
     } catch (error) {
-      problems.push({ path, why: messageOf(error) });
+      return { path, why: messageOf(error) };
     }
+  };
+  const pending = toReverse(story, direction);
+  for (const [path, reversed] of pending) {
+    const change = reversal(path, reversed);
+    if ('why' in change) problems.push(change);
+    else steps.push(journal.keep(change));
   }
   return { direction, time: Date.now(), ...sparingRenamed(steps, problems, pending), isDone: false };
 }

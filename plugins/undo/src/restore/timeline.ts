@@ -1,4 +1,4 @@
-import type { Environment } from '@troupejs/core';
+import { messageOf, TroupeError, type Environment } from '@troupejs/core';
 import { Disk } from '../disk.ts';
 import type { Recorded } from '../recorded.ts';
 import { Journal, type Direction } from '../store/journal.ts';
@@ -51,10 +51,14 @@ export class Timeline {
       const { time, steps } = move;
       if (!unfinished) journal.moves.append({ type: 'plan', direction, time, steps, problems: move.problems });
       const since = now();
-      const problems = applySteps(steps, journal, disk);
-      journal.moves.append({ type: 'done', problems });
+      const { problems, isDone } = applySteps(steps, journal, disk);
+      if (isDone) journal.moves.append({ type: 'done', problems });
       new Recent(environment).append({ journal: journal.id, since, steps });
-      return { chapter, move: { ...move, problems: [...move.problems, ...problems] }, wasInterrupted: !!unfinished };
+      const wasInterrupted = unfinished !== undefined;
+      return { chapter, move: { ...move, problems: [...move.problems, ...problems], isDone }, wasInterrupted };
+    } catch (cause) {
+      const message = `The ${direction} could not go on: ${messageOf(cause)}. Put that right, and ${direction} again.`;
+      throw new TroupeError('undo-failed', message, { cause });
     } finally {
       journal.close();
     }
