@@ -152,7 +152,7 @@ export class Chat implements OpenChat {
 
   async showChanges(title: string, changes: readonly FileChange[]): Promise<void> {
     const { dialogs, theme } = this;
-    const blocks = changes.map((change) => diff(change, theme));
+    const blocks = changes.flatMap((change) => [diff(change, theme), () => ['']]);
     await dialogs.page({ blocks, opensAtTop: true, title: () => theme.bold(theme.line(title)) });
   }
 

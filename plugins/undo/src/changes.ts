@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { FileChange } from '@troupejs/core';
-import { revealed } from '@troupejs/kit/text';
+import { plural, revealed } from '@troupejs/kit/text';
 import { structuredPatch } from 'diff';
 import { shown } from './disk.ts';
 import { byPath, toReverse } from './restore/story.ts';
@@ -59,7 +59,7 @@ export function asFileChange({ path, before, after }: Change, root: string): Fil
   const describe = (version: Version): string => {
     if (isLink(version)) return `(a link to ${version.bytes.toString()})\n`;
     const mode = hasOtherMode ? `(mode ${(version.mode & 0o7777).toString(8)})\n` : '';
-    return mode + (textOf(version) ?? `(${version.bytes.length} bytes of binary data)\n`);
+    return mode + (textOf(version) ?? `(${plural(version.bytes.length, 'byte')} of binary data)\n`);
   };
   return { path: `${root}/${path}`, before: before && describe(before), after: after && describe(after) };
 }

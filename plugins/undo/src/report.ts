@@ -16,19 +16,21 @@ const REASONS: Readonly<Record<Reason, string>> = {
   repository: 'commits, branches and what is staged stay as they are',
 };
 
-const LIMITS = 'Undo does not cover ignored or very large files, or anything outside the workspace.';
+export const LIMITS = 'Undo does not cover ignored or very large files, or anything outside the workspace.';
 
 export interface Report {
   readonly text: string;
-  /** `false` when something that is covered could not be moved. */
+  /** `false` when something that should be covered stays as it is. */
   readonly isWhole: boolean;
 }
 
 /** Undoes or redoes one message, and says what came of it. */
 export function moveNext(direction: Direction, timeline: Timeline): Report {
   const chapter = timeline.next(direction);
-  if (chapter) return moveChapter(direction, chapter, timeline);
-  return { text: direction === 'undo' ? `Nothing to undo. ${LIMITS}` : 'Nothing to redo.', isWhole: true };
+  const report = chapter
+    ? moveChapter(direction, chapter, timeline)
+    : { text: `Nothing to ${direction}.`, isWhole: true };
+  return direction === 'undo' ? { ...report, text: `${report.text}\n${LIMITS}` } : report;
 }
 
 export function moveChapter(direction: Direction, chapter: Chapter, timeline: Timeline): Report {
@@ -40,9 +42,9 @@ export function moveChapter(direction: Direction, chapter: Chapter, timeline: Ti
     ...shortened(filesMoved(outcome.move).map((step) => `  ${verbFor(step)} ${shown(step.path)}`)),
     ...problems.map(({ path, why }) => `Left alone: ${shown(path)} (${why})`),
     ...(isDone ? [] : [`Put that right, and ${direction} again to finish.`]),
-    ...(direction === 'undo' ? [...notCovered([chapter]), LIMITS] : []),
+    ...(direction === 'undo' ? notCovered([chapter]) : []),
   ];
-  return { text: lines.join('\n'), isWhole: problems.length === 0 };
+  return { text: lines.join('\n'), isWhole: problems.length === 0 && !(direction === 'undo' && chapter.hasLapse) };
 }
 
 export function notCovered(chapters: readonly Chapter[]): string[] {
@@ -65,6 +67,8 @@ export function shortened(lines: readonly string[]): string[] {
 }
 
 function headline({ chapter: { title }, move, wasInterrupted }: Outcome): string {
+  if (move.steps.length === 0)
+    return `No file of "${title}" could be ${move.direction === 'undo' ? 'taken back' : 'restored'}.`;
   const files = plural(filesMoved(move).length, 'file');
   const verb = wasInterrupted ? `Finished the ${move.direction} of` : move.direction === 'undo' ? 'Undid' : 'Redid';
   return `${verb} "${title}": ${files}.`;

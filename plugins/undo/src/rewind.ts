@@ -1,7 +1,7 @@
 import { sessionStoreSlot, shortId, type ChatCommandContext, type Choice } from '@troupejs/kit/contracts';
 import { oneLine, plural } from '@troupejs/kit/text';
 import { restingChat, timelineOf } from './chat-commands.ts';
-import { moveChapter } from './report.ts';
+import { LIMITS, moveChapter } from './report.ts';
 import { toReverse } from './restore/story.ts';
 import { isUndone, unfinishedMove, type Chapter } from './restore/timeline.ts';
 import { concernsFile } from './version.ts';
@@ -30,16 +30,14 @@ export async function rewind(context: ChatCommandContext): Promise<void> {
   const what = point && (await dialog.choose('Take back', choicesAt(point)));
   if (!point || !what) return;
 
-  const lines: string[] = [];
-  if (what !== 'files') {
-    const { id } = chat.conversation;
-    const next = point.isFirst ? {} : { resume: id, fork: { before: point.run } };
-    // First, because the user may still decline, and because it ends the jobs that could write again.
-    if (!(await chat.switchConversation({ ...next, draft: point.prompt }))) return;
-    lines.push(`The conversation as it was is kept: /resume ${shortId(id)}`);
+  const { id } = chat.conversation;
+  const next = { ...(point.isFirst ? {} : { resume: id, fork: { before: point.run } }), draft: point.prompt };
+  // First, because the user may still decline, and because it ends the jobs that could write again.
+  if (what !== 'files' && !(await chat.switchConversation(next))) return;
+  if (what !== 'conversation') {
+    dialog.say([...point.chapters.map((chapter) => moveChapter('undo', chapter, timeline).text), LIMITS].join('\n'));
   }
-  const chapters = what === 'conversation' ? [] : point.chapters;
-  dialog.say([...chapters.map((chapter) => moveChapter('undo', chapter, timeline).text), ...lines].join('\n'));
+  if (what !== 'files') dialog.say(`The conversation as it was is kept: /resume ${shortId(id)}`);
 }
 
 async function pointsOf(context: ChatCommandContext, chapters: readonly Chapter[]): Promise<Point[]> {

@@ -39,7 +39,7 @@ test('a folder with too much in it gets one warning, and its commands run', asyn
       script: [shell('touch x'), ...commands('touch y', 'touch z')],
     });
     expect([...(await run()).notices, ...(await run()).notices]).toEqual([expect.stringContaining(cause)]);
-    expect((await session('undo')).stdout).toContain(cause);
+    expect(await session('undo')).toMatchObject({ code: 1, stdout: expect.stringContaining(cause) });
     expect(workspace.exists(`${options.cwd ?? '.'}/z`)).toBe(true);
     expect(sizeOf(workspace.path(STORE))).toBeLessThan(100_000);
   }

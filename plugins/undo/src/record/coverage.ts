@@ -15,6 +15,7 @@ export class Coverage {
   private readonly prefix: string;
   /** Troupe's state, and the files that its output goes to. They change during a call, and not because of it. */
   private readonly own: readonly Stats[];
+  private readonly rulesByFolder = new Map<string, IgnoreRules>();
 
   constructor(
     private readonly disk: Disk,
@@ -50,7 +51,7 @@ export class Coverage {
   /** `undefined` for a path that is covered. */
   reasonFor(path: string, stats: Pick<Stats, 'mode' | 'size'>, rules: IgnoreRules): Reason | undefined {
     if (REPOSITORIES.includes(basename(path))) return 'repository';
-    if (!this.tracked.has(path) && rules.ignores(this.fromTop(path), isFolder(stats))) return 'ignored';
+    if (this.isIgnored(path, isFolder(stats), rules)) return 'ignored';
     if (isFile(stats)) return stats.size > this.maxFileBytes ? 'large' : undefined;
     return isFolder(stats) || isLink(stats) ? undefined : 'special';
   }
@@ -58,12 +59,23 @@ export class Coverage {
   /** The same for a path that no scan has led to. */
   reasonAt(path: string, stats: Pick<Stats, 'mode' | 'size'>): Reason | undefined {
     if (path.split('/').some((name) => REPOSITORIES.includes(name))) return 'repository';
-    let rules = this.outerRules();
-    for (const folder of ['', ...foldersAbove(path)]) {
-      if (folder && !this.tracked.has(folder) && rules.ignores(this.fromTop(folder), true)) return 'ignored';
-      rules = this.rulesIn(folder, rules, (name) => this.disk.stat(inFolder(folder, name)) !== undefined);
-    }
-    return this.reasonFor(path, stats, rules);
+    const isInIgnored = foldersAbove(path).some((folder) => this.isIgnored(folder, true, this.rulesAround(folder)));
+    return isInIgnored ? 'ignored' : this.reasonFor(path, stats, this.rulesAround(path));
+  }
+
+  private isIgnored(path: string, isAFolder: boolean, rules: IgnoreRules): boolean {
+    return !this.tracked.has(path) && rules.ignores(this.fromTop(path), isAFolder);
+  }
+
+  /** Those of the folder that holds a path, as they were when first asked for. */
+  private rulesAround(path: string): IgnoreRules {
+    const folder = foldersAbove(path).at(-1) ?? '';
+    const has = (name: string): boolean => this.disk.stat(inFolder(folder, name)) !== undefined;
+    const rules =
+      this.rulesByFolder.get(folder) ??
+      this.rulesIn(folder, folder ? this.rulesAround(folder) : this.outerRules(), has);
+    this.rulesByFolder.set(folder, rules);
+    return rules;
   }
 
   private fromTop(path: string): string {

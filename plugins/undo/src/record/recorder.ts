@@ -1,17 +1,17 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { messageOf, TroupeError, type CheckedCall, type Effect, type Run, type ToolResult } from '@troupejs/core';
+import { messageOf, TroupeError, type CheckedCall, type Run, type ToolResult } from '@troupejs/core';
 import { jobsIn, maskSecrets } from '@troupejs/kit/contracts';
-import { findEntry, isInside, realPathOf } from '@troupejs/kit/files';
+import { isInside, realPathOf } from '@troupejs/kit/files';
 import { oneLine, textOf } from '@troupejs/kit/text';
-import { pathIn, perConversation, warnOnce } from '@troupejs/kit/tools';
-import { isWriting } from '../layer.ts';
+import { perConversation, warnOnce } from '@troupejs/kit/tools';
 import { putOnRecord, recordedIn } from '../recorded.ts';
 import { MEGABYTE, type UndoSettings } from '../settings.ts';
 import { Journal } from '../store/journal.ts';
 import { prune, usageOf } from '../store/prune.ts';
 import { concernsFile } from '../version.ts';
 import { Baseline } from './baseline.ts';
+import { filesDeclaredBy, withWrites } from './effects.ts';
 import { Overlap } from './overlap.ts';
 import { watchFiles, watchWorkspace, type Watch } from './watch.ts';
 
@@ -70,7 +70,7 @@ export class Recorder {
     const { environment } = root.services;
     this.open();
     if (!isInside(environment.cwd, run.cwd))
-      return this.note(`${run.agent.name} worked in ${run.cwd}, outside the workspace.`);
+      return this.note('caveat', `${run.agent.name} worked in ${run.cwd}, outside the workspace.`);
     await this.checkRoom();
     const declared = await filesDeclaredBy(call, run);
     const overlap = new Overlap(environment);
@@ -84,7 +84,7 @@ export class Recorder {
       const steps = Array.from(overlap.ownOf(changes), (change) => ({ ...journal.keep(change), time: change.time }));
       journal.calls.append({ type: 'end', steps, gaps });
       overlap.take(journal, steps);
-      if (jobs.slice(earlierJobs).some((job) => job.isRunning())) this.note(JOB_CAVEAT);
+      if (jobs.slice(earlierJobs).some((job) => job.isRunning())) this.note('caveat', JOB_CAVEAT);
       const written = [...steps.filter(concernsFile), ...gaps.filter(({ reason }) => reason === 'large')];
       return declared ? [] : written.map(({ path }) => join(environment.cwd, path));
     };
@@ -122,10 +122,10 @@ export class Recorder {
     return recordedIn(conversation).map(({ journal }) => new Journal(journal, services.environment).folder);
   }
 
-  private note(text: string): void {
+  private note(type: 'caveat' | 'lapse', text: string): void {
     if (this.caveats.has(text)) return;
     this.caveats.add(text);
-    this.journal.calls.append({ type: 'caveat', text });
+    this.journal.calls.append({ type, text });
   }
 
   private giveUp(error: unknown, run: Run): void {
@@ -133,23 +133,9 @@ export class Recorder {
     if (TroupeError.is(error) && error.code === 'too-large') memory(this.root.conversation).refusal = error;
     warnOnce(run, `Some changes cannot be undone, because they are not recorded: ${messageOf(error)}`);
     try {
-      this.note(`Some calls were not recorded: ${messageOf(error)}`);
+      this.note('lapse', `Some calls were not recorded: ${messageOf(error)}`);
     } catch {
       // The store cannot be written, which the warning has said.
     }
   }
-}
-
-/** `undefined` for a call that may write anywhere. */
-async function filesDeclaredBy({ effects }: CheckedCall, run: Run): Promise<string[] | undefined> {
-  const writing = effects.filter(isWriting);
-  const writes = writing.filter((effect) => effect.type === 'write');
-  if (writes.length === 0 || writes.length < writing.length) return undefined;
-  const paths = await Promise.all(writes.map(async ({ path, realPath }) => realPath ?? realPathOf(pathIn(run, path))));
-  return paths.some((path) => findEntry(path)?.isDirectory()) ? undefined : paths;
-}
-
-function withWrites(result: ToolResult, call: CheckedCall, paths: readonly string[]): ToolResult {
-  const own = result.effects ?? call.effects.filter(({ type }) => type !== 'write' || !result.isError);
-  return { ...result, effects: [...own, ...paths.map((path): Effect => ({ type: 'write', path }))] };
 }

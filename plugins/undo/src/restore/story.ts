@@ -17,6 +17,8 @@ export interface Story {
   readonly steps: readonly Step[];
   readonly gaps: readonly Gap[];
   readonly caveats: readonly string[];
+  /** Some calls were not recorded, as one of the caveats says. */
+  readonly hasLapse: boolean;
   readonly moves: readonly Move[];
 }
 
@@ -24,11 +26,12 @@ export function storyOf(journal: Journal): Story {
   const entries = journal.calls.read();
   const ends = entries.filter((entry) => entry.type === 'end');
   const isCutShort = entries.filter(({ type }) => type === 'start').length > ends.length;
-  const caveats = entries.flatMap((entry) => (entry.type === 'caveat' ? entry.text : []));
+  const caveats = entries.flatMap((entry) => ('text' in entry ? entry.text : []));
   return {
     steps: ends.flatMap(({ steps }) => steps).sort((a, b) => a.time - b.time),
     gaps: ends.flatMap(({ gaps }) => gaps),
     caveats: isCutShort ? [...caveats, CUT_SHORT] : caveats,
+    hasLapse: isCutShort || entries.some(({ type }) => type === 'lapse'),
     moves: movesOf(journal),
   };
 }

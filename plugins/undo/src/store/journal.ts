@@ -28,7 +28,8 @@ export type Direction = 'undo' | 'redo';
 export type CallEntry =
   | { readonly type: 'start' }
   | { readonly type: 'end'; readonly steps: readonly TimedStep[]; readonly gaps: readonly Gap[] }
-  | { readonly type: 'caveat'; readonly text: string };
+  /** A `caveat` tells of what is never covered, and a `lapse` of calls that should have been recorded. */
+  | { readonly type: 'caveat' | 'lapse'; readonly text: string };
 
 export interface Problem {
   readonly path: string;
