@@ -5,7 +5,7 @@ import firebender from '@troupejs/format-firebender';
 import fx from '@troupejs/format-fx';
 import opencode from '@troupejs/format-opencode';
 import subagents from '@troupejs/subagents';
-import { call } from '@troupejs/testing';
+import { call, testAgent } from '@troupejs/testing';
 
 /** Runs `parent` with full access. The agents that it reaches play their own parts of the script. */
 async function delegate(format, files, parent, script, options = {}) {
@@ -156,4 +156,12 @@ describe('fx', () => {
       expect.stringContaining("unknown effort 'turbo'"),
     ]);
   });
+});
+
+test("an fx profile without a prompt does not get the orders of another format's agent", async () => {
+  const files = { '.fx/agents/tester/profile.json': { description: 'Tests.' } };
+  const lead = testAgent('lead', { prompt: 'Delegate everything.' });
+  const script = { lead: [call('delegate', { agent: 'tester', prompt: 'Go.' }), 'Done.'] };
+  const { requestOf } = await delegate(fx, files, 'test:lead', script, { agents: [lead] });
+  expect(requestOf('fx:tester').system).toMatch(/^You are a software engineering agent(?!.*Delegate everything)/s);
 });

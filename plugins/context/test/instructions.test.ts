@@ -19,6 +19,7 @@ test.each([
   );
   await run();
   expect(requests.map((_, index) => heard(index).split('Use tabs.').length - 1)).toEqual([0, 0, 1, 1]);
+  expect(heard()).toContain(`from ${path}, for files like lib/a.ts:`);
   for (const index of [1, 2, 3]) expect(heard(index).startsWith(heard(index - 1))).toBe(true);
 });
 

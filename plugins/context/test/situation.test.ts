@@ -86,3 +86,11 @@ test('low money is told, and with none left there is no summary', async () => {
   expect([receipt.status, requests.length]).toEqual(['limit', 2]);
   expect(notes(requests[1]).at(-1)).toContain('with $0.10 left');
 });
+
+test('with nobody to ask, the model is told what the user has allowed in advance', async () => {
+  const { run, requests } = harness({});
+  await run({ permissions: { allow: ['write(src/**)', 'shell(npm test *)'], deny: ['read(.env)'] } });
+  expect(notes(requests[0])).toEqual([
+    expect.stringContaining('\nThe user allows: write(src/**), shell(npm test *).\n'),
+  ]);
+});

@@ -14,6 +14,8 @@ export const copyStarter: Middleware = {
   order: phases.prepare,
   run({ agent, parent }, next) {
     if (!parent || agent.source.format !== 'fx' || !agent.native?.inheritsPrompt) return next();
+    // The orders of another format's agent, such as to delegate everything, were not written for a profile.
+    if (agent.source.scope !== 'builtin' && parent.agent.source.format !== 'fx') return next();
     const { prompt, promptMode, permissions = [] } = parent.agent;
     const own = agent.prompt.trim();
     return next({

@@ -13,7 +13,7 @@ export async function briefing(run: Run): Promise<string> {
   if (run.depth >= limitsOf(run).maxDepth) return 'You are at the deepest level, so every call of this tool fails.';
   const catalog = await run.services.get(runtimeSlot).agents.latest();
   const agents = delegatesOf(run.agent, catalog);
-  const fallback = `With no agent named, it is ${run.agent.delegation?.defaultChild ?? 'a copy of you'}.`;
+  const fallback = `The default agent is ${run.agent.delegation?.defaultChild ?? 'a copy of you'}.`;
   if (agents.length === 0) return fallback;
 
   const listed = agents.slice(0, MOST_LISTED);

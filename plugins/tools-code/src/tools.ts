@@ -2,7 +2,7 @@ import type { Run, Tool, ToolContext } from '@troupejs/core';
 import type { CodePosition, StandardTools } from '@troupejs/kit/contracts';
 import { objectSchema, reads } from '@troupejs/kit/tools';
 import { descriptions } from './descriptions.ts';
-import { installedServers, type CodeOptions } from './servers.ts';
+import { installedServers, type CodeOptions, type Server } from './servers.ts';
 
 const NO_SERVER = 'It needs a language server, and none is installed. Install one, such as typescript-language-server.';
 
@@ -10,10 +10,12 @@ const path = { type: 'string' };
 const position = { path, line: { type: 'integer' }, symbol: { type: 'string' } };
 
 export function codeTools(options: CodeOptions): Tool[] {
-  let hasServer: boolean | undefined;
+  let servers: Server[] | undefined;
+  const serversIn = (run: Run): Server[] => (servers ??= installedServers(options, run.services.environment));
   // With no server at all they could only fail, and would cost tokens in every request.
-  const isAvailable = (run: Run): boolean =>
-    (hasServer ??= installedServers(options, run.services.environment).length > 0);
+  const isAvailable = (run: Run): boolean => serversIn(run).length > 0;
+  const briefing = (run: Run): string =>
+    `Only for ${[...new Set(serversIn(run).flatMap(({ languages }) => Object.keys(languages)))].join(' ')} files.`;
 
   const question = (name: 'definition' | 'usages' | 'hover' | 'diagnostics'): Tool<CodePosition> => ({
     name,
@@ -21,6 +23,7 @@ export function codeTools(options: CodeOptions): Tool[] {
     parameters: objectSchema(name === 'diagnostics' ? { path } : position),
     can: ['read'],
     isAvailable,
+    briefing,
     whenUnavailable: NO_SERVER,
     touches: async (input, run) => [await reads(run, input.path)],
     run: async (input, context: ToolContext) => (await import('./questions.ts'))[name](input, context, options),
@@ -32,6 +35,7 @@ export function codeTools(options: CodeOptions): Tool[] {
     parameters: objectSchema({ ...position, new_name: { type: 'string' } }),
     can: ['write'],
     isAvailable,
+    briefing,
     whenUnavailable: NO_SERVER,
     touches: async (input, run) => (await import('./rename.ts')).effectsOfRename(input, run, options),
     preview: async (input, run) => (await import('./rename.ts')).previewRename(input, run, options),

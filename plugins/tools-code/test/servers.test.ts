@@ -2,7 +2,13 @@ import { chmodSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from '@jest/globals';
 import { surveyTrust } from '@troupejs/kit/contracts';
-import { allowEverything, createWorkspace, toolConformance, type HarnessOptions } from '@troupejs/testing';
+import {
+  allowEverything,
+  createHarness,
+  createWorkspace,
+  toolConformance,
+  type HarnessOptions,
+} from '@troupejs/testing';
 import code from '@troupejs/tools-code';
 import { perform } from './support.ts';
 
@@ -68,4 +74,12 @@ test.each([[[]], [['--pull']]])(
 test('the first question waits until the server has been through the project', async () => {
   const { texts } = await perform([['usages', at]], { files, trusted: true, plugins: [words(), allowEverything] });
   expect(texts).toEqual(['a.txt:1: word']);
+});
+
+test('the tools say which files they serve', async () => {
+  const { run, requests } = createHarness({ plugins: [words()], env: { PATH: '' } });
+  await run();
+  expect(requests[0].tools.map(({ description }) => description.split('\n').at(-1))).toEqual(
+    Array(5).fill('Only for .txt files.'),
+  );
 });

@@ -63,12 +63,10 @@ function findMatches(text: string, old: string, all: boolean, place: string): nu
   const [first] = starts;
   if (first === undefined) {
     const squeezed = (each: string): string => each.replace(/[ \t\n]+/g, '');
-    const hint = squeezed(text).includes(squeezed(old)) ? ' It is there with different white space.' : '';
-    throw new NotFound(
-      `The text to find is not in ${place}.${hint} Read the file, and copy the text exactly.`,
-      old,
-      text,
-    );
+    const hint = squeezed(text).includes(squeezed(old))
+      ? `It is there with different white space${/^\t/m.test(text) ? ', and the file has tabs' : ''}. Copy it exactly.`
+      : 'Read the file, and copy the text exactly.';
+    throw new NotFound(`The text to find is not in ${place}. ${hint}`, old, text);
   }
   if (all || !text.includes(old, first + 1)) return starts;
   const times = Math.max(starts.length, 2);

@@ -12,7 +12,7 @@ const shell: Tool<StandardTools['shell']> = {
     { command: { type: 'string', minLength: 1 } },
     {
       cwd: { type: 'string', description: 'Folder to run in. Default: the working folder.' },
-      timeout_ms: { type: 'integer', minimum: 1, description: 'Then it is killed. Default: 120000.' },
+      timeout_ms: { type: 'integer', minimum: 1, description: 'Milliseconds until it is killed. Default: 120000.' },
       background: { type: 'boolean', description: 'Return at once and keep it running as a job, as for a server.' },
     },
   ),
@@ -26,7 +26,7 @@ const jobOutput: Tool<StandardTools['job_output']> = {
   description: descriptions.job_output,
   parameters: objectSchema(
     { id },
-    { wait_ms: { type: 'integer', minimum: 0, description: 'Wait this long for it to end.' } },
+    { wait_ms: { type: 'integer', minimum: 0, description: 'Milliseconds to wait for its end.' } },
   ),
   can: [],
   run: async (input, { run }) => (await import('./jobs.ts')).watchJob(input, run),

@@ -60,12 +60,16 @@ async function tellAbout(files: readonly string[], run: Run): Promise<void> {
   const { environment } = run.services;
   const scoped = (await instructionsFor(run)).instructions.filter(({ paths }) => paths !== undefined);
   const covering: Instruction[] = [];
+  const example = new Map<string, string>();
   for (const file of files) {
     const candidates = [...(await instructionsAbove(file, run)), ...scoped];
     const needsGlobs = candidates.some(({ paths }) => paths !== undefined);
-    covering.push(...(needsGlobs ? (await import('./globs.ts')).covering(candidates, file, run) : candidates));
+    const found = needsGlobs ? (await import('./globs.ts')).covering(candidates, file, run) : candidates;
+    for (const { path } of found) example.set(path, file);
+    covering.push(...found);
   }
-  if (covering.length === 0) return;
+  const [first] = example.values();
+  if (first === undefined) return;
 
   const { posted } = progressOf(run);
   const standing = new Set((await standingIn(run)).map(identityOf));
@@ -79,8 +83,10 @@ async function tellAbout(files: readonly string[], run: Run): Promise<void> {
   if (due.length === 0) return;
   const digests = due.map((each) => digestOf(identityOf(each)));
   for (const digest of digests) posted.add(digest);
+  const shown = (path: string): string => displayPath(path, environment);
   const texts = due.map(
-    ({ path, text }) => `Instructions from ${displayPath(path, environment)}, for files like that:\n\n${text}`,
+    ({ path, text }) =>
+      `Instructions from ${shown(path)}, for files like ${shown(example.get(path) ?? first)}:\n\n${text}`,
   );
   run.post(userMessage(texts.join('\n\n'), { instructions: digests }));
 }

@@ -1,16 +1,17 @@
 import { phases, type Message, type Middleware, type Run } from '@troupejs/core';
 import { allowanceSlot, effectiveMode, ruleBookSlot, userSlot, type PermissionMode } from '@troupejs/kit/contracts';
 import { powersOf } from '@troupejs/kit/powers';
-import { formatCost, plural, userMessage } from '@troupejs/kit/text';
+import { formatCost, oneLine, plural, userMessage } from '@troupejs/kit/text';
 import { perRun } from '@troupejs/kit/tools';
 import { sinceSummary } from '../view.ts';
 import { ownTurnsOf } from './closing.ts';
 import { gitState, type GitState } from './git-state.ts';
 
 const LOW = 0.2;
+const MOST_RULES = 20;
 const MODES: Readonly<Record<PermissionMode, string>> = {
   'read-only': 'changes to files, and commands that do more than read, are refused.',
-  ask: 'reading and simple commands that only read go ahead, and the rest needs approval unless a rule allows it.',
+  ask: 'reading goes ahead, by simple commands too, and the rest needs approval or a rule.',
   auto: 'edits in the workspace and routine commands go ahead, and the rest is checked against what the user asked for.',
   'full-access': 'whatever no rule forbids goes ahead, so take care with what cannot be undone.',
 };
@@ -74,9 +75,17 @@ function modeNews(run: Run, mode: PermissionMode): string[] {
   const { editsOnly, neverAsk } = effectiveMode(run);
   const meaning = editsOnly ? 'edits in the workspace go ahead, and commands need approval.' : MODES[mode];
   const isAlone = (mode === 'ask' || mode === 'auto') && (neverAsk || !run.services.find(userSlot));
-  return [
-    `Your permission mode is ${before ? 'now ' : ''}${mode}: ${meaning}${isAlone ? ' Nobody is there to approve a call.' : ''}`,
-  ];
+  const sentence = `Your permission mode is ${before ? 'now ' : ''}${mode}: ${meaning}`;
+  return isAlone ? [`${sentence} Nobody is there to approve a call.`, ...allowances(run)] : [sentence];
+}
+
+/** With nobody to ask, a wrong guess at what is allowed costs a turn, and the run ends as denied. */
+function allowances({ services, root }: Run): string[] {
+  const rules = services.get(ruleBookSlot).list(root.conversation, root.request);
+  const allowed = rules.filter(({ decision }) => decision === 'allow').map(({ text }) => oneLine(text));
+  if (allowed.length === 0) return [];
+  const more = allowed.length > MOST_RULES ? ` and ${allowed.length - MOST_RULES} more` : '';
+  return [`The user allows: ${allowed.slice(0, MOST_RULES).join(', ')}${more}.`];
 }
 
 /** Each is said once a run, when a fifth of it is left. */
