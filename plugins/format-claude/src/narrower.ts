@@ -1,6 +1,6 @@
 import type { FieldChange, Narrower, NarrowingRequest } from '@troupejs/kit/contracts';
 import { types } from '@troupejs/kit/formats';
-import { alsoNeeding, narrowList, unneededNames, type ListSpelling } from '@troupejs/kit/narrowing';
+import { alsoNeeding, asText, narrowList, unneededNames, type ListSpelling } from '@troupejs/kit/narrowing';
 import { KEYS } from './agent.ts';
 import { TOOLS } from './vocabulary.ts';
 
@@ -20,7 +20,8 @@ export const narrower: Narrower = {
     // In these two cases `Write` without `Edit` only creates files, and the runs may have replaced some.
     const withEdit = alsoNeeding(request, ['write'], ['edit']);
     const listed = request.agent.dialect === 'friday' ? withEdit : request;
-    const tools = { path: ['tools'], value: narrowList(request.valueAt('tools'), listed, SPELLING) };
+    const written = request.valueAt('tools');
+    const tools = { path: ['tools'], value: asText(narrowList(written, listed, SPELLING), written) };
     // An agent that inherits its tools has no more than its caller, which only a list of refusals keeps true.
     const refusing = request.agent.tools.base === 'inherit' ? [[refusals(withEdit)]] : [];
     return [[tools, ...fridayServers(request)], ...refusing];
@@ -37,6 +38,7 @@ function refusals(request: NarrowingRequest): FieldChange {
   const { valueAt, needs, servers } = request;
   const unused = servers.filter((name) => !needs.mcp.some(({ server }) => server === name));
   const mcp = (needs.mcp.length === 0 ? ['*'] : unused).map((server) => `mcp__${server}`);
-  const written = types.names.read(valueAt('disallowedTools') ?? null) ?? [];
-  return { path: ['disallowedTools'], value: [...new Set([...written, ...unneededNames(request), ...mcp])] };
+  const written = valueAt('disallowedTools');
+  const list = new Set([...(types.names.read(written ?? null) ?? []), ...unneededNames(request), ...mcp]);
+  return { path: ['disallowedTools'], value: asText([...list], written) };
 }

@@ -1,5 +1,5 @@
 import type { Narrower } from '@troupejs/kit/contracts';
-import { narrowList, type ListSpelling } from '@troupejs/kit/narrowing';
+import { asText, narrowList, type ListSpelling } from '@troupejs/kit/narrowing';
 import { plainMcpName } from '@troupejs/kit/powers';
 import { KEYS } from './agent.ts';
 import { TOOLS } from './vocabulary.ts';
@@ -16,5 +16,8 @@ const SPELLING: ListSpelling = {
 export const narrower: Narrower = {
   keys: KEYS,
   limit: 'In Firebender the main agent always delegates, a list is never empty, and some tools come only in a group.',
-  propose: (request) => [[{ path: ['tools'], value: narrowList(request.valueAt('tools'), request, SPELLING) }]],
+  propose(request) {
+    const written = request.valueAt('tools');
+    return [[{ path: ['tools'], value: asText(narrowList(written, request, SPELLING), written) }]];
+  },
 };

@@ -18,18 +18,19 @@ const LARGEST_MESSAGE = 32 * 1024 * 1024;
 export async function serve(context: CommandContext): Promise<number> {
   const { terminal, signal, runOptions } = context;
   refuseSessionFlags(runOptions, 'call');
+  // One line that a plugin logs to standard output would break the protocol.
+  globalThis.console = new Console(terminal.stderr);
   const print = printer(context);
   if ((await offeredAgents(context)).size === 0) {
     print.warning('No agent of this folder can be called. Add one, or name a built-in one with --agent.');
   }
-  // One line that a plugin logs to standard output would break the protocol.
-  globalThis.console = new Console(terminal.stderr);
 
   const stdin = terminal.stdin as Readable;
   const transport = new StdioServerTransport(stdin, terminal.stdout as Writable, { maxBufferSize: LARGEST_MESSAGE });
   const connection = serveStdio(({ era }) => createServer(context, era), {
     transport,
-    onerror: ({ message }) => print.warning(message),
+    onerror: ({ name, message }) =>
+      print.warning(name === 'ZodError' ? 'The host sent something that is not JSON-RPC, which is ignored.' : message),
   });
   // The transport stops reading when it gives up, as it does after a message that is too large.
   const gaveUp = new Promise<1>((resolve) => stdin.once('pause', () => resolve(1)));

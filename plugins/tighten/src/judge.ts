@@ -25,7 +25,7 @@ export async function judge(id: string, needs: Needs, before: Runtime, after: Ru
     return flawed(`it would no longer load. ${entry?.status === 'rejected' ? entry.agent.rejected : ''}`.trim());
   const { agent } = entry;
   if (agent.blocked !== undefined && old.blocked === undefined) return flawed(`it could not start. ${agent.blocked}`);
-  if (!isDeepStrictEqual(restOf(old), restOf(agent))) return flawed('more than its tools would change.');
+  if (!isDeepStrictEqual(restOf(old, before), restOf(agent, after))) return flawed('more than its tools would change.');
 
   const { tools, offered } = powersOf(agent, after);
   const kept = mcpToolsHeld(needs.mcp, agent, after);
@@ -40,6 +40,9 @@ export async function judge(id: string, needs: Needs, before: Runtime, after: Ru
   return { changes: await compare(before, after), tools: offered.map(({ name }) => name) };
 }
 
-function restOf({ name, description, prompt, model, effort, mode, dialect, maxTurns }: AgentDefinition): unknown[] {
-  return [name, description, prompt, model, effort, mode, dialect, maxTurns];
+/** A prompt may name a folder, and the two copies lie in different ones. */
+function restOf(agent: AgentDefinition, { environment: { projectRoot, home } }: Runtime): unknown[] {
+  const { name, description, prompt, model, effort, mode, dialect, maxTurns } = agent;
+  const portable = prompt.replaceAll(projectRoot, '.').replaceAll(home, '~');
+  return [name, description, portable, model, effort, mode, dialect, maxTurns];
 }

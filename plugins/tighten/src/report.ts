@@ -39,7 +39,8 @@ export function reportOn({ subject, runs, proposal, path, refusal, written }: Ou
   for (const name of runs.flatMap(({ calls }) => calls)) used.set(name, (used.get(name) ?? 0) + 1);
   const unused = powersOf(agent, services).offered.filter(({ name }) => !used.has(name) && flaw === undefined);
   const staying = unused.filter(({ name }) => proposal.tools.includes(name));
-  const leanedOn = staying.filter(({ tools }) => tools.some(({ name }) => needs.tools.includes(name)));
+  const delegates = runs.some(({ children }) => children.length > 0);
+  const leanedOn = staying.filter(({ tools }) => delegates && tools.some(({ name }) => needs.tools.includes(name)));
   const left = staying.filter((tool) => !leanedOn.includes(tool));
   const namesOf = (tools: typeof unused): string[] => tools.map(({ name }) => name);
   const layout = { headerOptions: FILE_HEADERS_ONLY, context: 3 };

@@ -34,7 +34,7 @@ test('it refuses without a run in which the model answered, and for a built-in a
 test('an agent that inherits its tools is given refusals, so that it never outdoes its caller', async () => {
   const { workspace, tighten } = await afterRun(claudeAgent('a', 'model: inherit'), [READ]);
   expect((await tighten('--write')).code).toBe(0);
-  expect(workspace.read(FILE)).toMatch(/^disallowedTools: \[Write, .*mcp__\*\]$/m);
+  expect(workspace.read(FILE)).toMatch(/^disallowedTools: Write, .*mcp__\*$/m);
   expect(await listed(workspace, 'claude:a')).toMatchObject({ tools: ['Read'], can: ['read'] });
 });
 

@@ -1,2 +1,2 @@
-export { narrowList, type ListSpelling } from './list.ts';
+export { asText, narrowList, type ListSpelling } from './list.ts';
 export { alsoNeeding, unneededNames } from './needs.ts';

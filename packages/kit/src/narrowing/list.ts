@@ -67,3 +67,8 @@ function mcpEntries(written: readonly string[], needs: Needs, { mcp }: ListSpell
     return asBefore.length > 0 ? asBefore : (mcp?.spell(server, tool) ?? []);
   });
 }
+
+/** For a format whose own tool wants a new list as names with commas between them. */
+export function asText(list: readonly string[], written: unknown): string | readonly string[] {
+  return written === undefined && list.length > 0 ? list.join(', ') : list;
+}

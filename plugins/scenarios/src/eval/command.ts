@@ -16,6 +16,9 @@ export async function evaluate(context: CommandContext): Promise<number> {
   const { cwd, home, env } = runtime.environment;
   const locate = (path: unknown): string => resolvePath(String(path), cwd, home);
   const baseline = flags.baseline === undefined ? undefined : summarise(readEvaluation(locate(flags.baseline)));
+  if (baseline && flags.report !== undefined && locate(flags.report) === locate(flags.baseline)) {
+    throw new TroupeError('usage', '--report would overwrite the baseline. Give it another file.');
+  }
   const save = flags.report === undefined ? undefined : saver(locate(flags.report), context);
   const keep = async (evaluation: Evaluation): Promise<void> => save?.(reportOn(evaluation, baseline ?? []));
   const approve = (evaluation: Evaluation): void => baseline && requireCounterparts(evaluation, baseline, context);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { TroupeError } from '@troupejs/core';
 import pLimit from 'p-limit';
 import { attempt } from '../attempt.ts';
@@ -22,6 +23,7 @@ export async function conduct(
 ): Promise<void> {
   const fault = new AbortController();
   const signal = AbortSignal.any([conditions.signal, fault.signal]);
+  setMaxListeners(0, signal);
   const doJob = async (job: Job): Promise<void> => {
     if (signal.aborted || conditions.purse.isEmpty) return;
     const trial = await runOnce(job, { ...conditions, signal });

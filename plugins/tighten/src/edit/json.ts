@@ -1,5 +1,5 @@
 import type { FieldChange } from '@troupejs/kit/contracts';
-import { getNodeValue, parse, parseTree, type Node } from 'jsonc-parser';
+import { parse, parseTree, type Node } from 'jsonc-parser';
 import type { Item, Spot, Syntax } from './syntax.ts';
 import { changeTree, type Notation } from './tree.ts';
 
@@ -8,6 +8,7 @@ const LENIENT = { allowTrailingComma: true };
 const notation: Notation = {
   parse: (text) => spotOf(parseTree(text, [], LENIENT) as Node),
   write,
+  writeItem: write,
   writeEntry: (change, _style, text) => entryOf(change, /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '),
 };
 
@@ -28,7 +29,14 @@ function entryOf({ path: [key = '', ...path], value }: FieldChange, indent: stri
 function spotOf(node: Node): Spot {
   const { offset: start, length, children } = node;
   const items = children?.map(itemOf) ?? [];
-  return { start, end: start + length, value: getNodeValue(node), style: children && 'flow', items };
+  return {
+    start,
+    end: start + length,
+    value: node.value,
+    isList: node.type === 'array',
+    style: children && 'flow',
+    items,
+  };
 }
 
 function itemOf(node: Node): Item {

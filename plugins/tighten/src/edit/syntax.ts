@@ -13,7 +13,9 @@ export interface Range {
 
 /** A value, and where it stands in the text. */
 export interface Spot extends Range {
-  readonly value: unknown;
+  /** Only for a scalar. */
+  readonly value?: unknown;
+  readonly isList?: boolean;
   /** `flow` is in brackets, and `block` is YAML's line for each item. Absent for a scalar. */
   readonly style?: 'flow' | 'block';
   readonly items: readonly Item[];

@@ -9,6 +9,7 @@ export interface Notation {
   parse(text: string): Spot;
   /** A scalar or a list on one line, in the quotes of `like` where it can be. */
   write(value: FieldChange['value'], like: string): string;
+  writeItem(entry: string, like: string): string;
   /** A key with its value, inside these further keys. */
   writeEntry(change: FieldChange, style: Spot['style'], text: string): string;
 }
@@ -24,7 +25,7 @@ export function changeTree(text: string, change: FieldChange, notation: Notation
     item = found;
   }
   const { spot } = item;
-  if (typeof value === 'object' && Array.isArray(spot.value)) {
+  if (typeof value === 'object' && spot.isList) {
     const stepped = stepTowards(value, item, text, notation);
     return stepped === text ? text : changeTree(stepped, change, notation);
   }
@@ -41,7 +42,7 @@ function stepTowards(wanted: readonly string[], { spot, start }: Item, text: str
   const missing = wanted.find((entry) => !held.includes(entry.trim()));
   const last = spot.items.at(-1);
   if (missing !== undefined)
-    return addItem(text, spot, notation.write(missing, text.slice(last?.start, last?.end ?? 0)));
+    return addItem(text, spot, notation.writeItem(missing, text.slice(last?.start, last?.end ?? 0)));
   const surplus = held.findIndex((entry) => !wanted.some((each) => each.trim() === entry));
   if (surplus < 0) return text;
   const rest = removeItem(text, spot, surplus);
