@@ -23,7 +23,12 @@ export const narrower: Narrower = {
       return [[{ path, value: narrowList(written, request, SPELLING) }]];
     // It turns nothing on, because in OpenCode itself `true` also lifts the questions of the user's own configuration.
     const off = [...unneededNames(request), ...unneededServers(request, types.map.read(written) ?? {})];
-    return [off.map((key): FieldChange => ({ path: [...path, key], value: false }))];
+    const switches = off.map((key): FieldChange => ({ path: [...path, key], value: false }));
+    // There a rule also beats a switch. To change a rule may alter what the user has trusted, hence the second way.
+    const rules = off
+      .map((key): FieldChange => ({ path: [...entryOf(request), 'permission', key], value: 'deny' }))
+      .filter((rule) => ['allow', 'ask'].includes(request.valueAt(...rule.path) as string));
+    return rules.length > 0 ? [[...switches, ...rules], switches] : [switches];
   },
 };
 

@@ -23,7 +23,7 @@ const SCRIPT = {
   '*': [call('task', { subagent_type: 'writer', description: 'd', prompt: 'Go.' }), 'Done.'],
 };
 
-async function connect(flags, { era = undefined, fill = undefined, files = {}, script = SCRIPT } = {}) {
+async function connect(flags, { era, fill, files = {}, script = SCRIPT } = {}) {
   const workspace = createWorkspace({ ...FILES, ...files });
   const options = { capabilities: fill ? { elicitation: {} } : {}, versionNegotiation: era && { mode: { pin: era } } };
   const client = new Client({ name: 'host', version: '1' }, options);
@@ -34,7 +34,7 @@ async function connect(flags, { era = undefined, fill = undefined, files = {}, s
     new StdioClientTransport({ command: process.execPath, args, env, cwd: workspace.cwd, stderr: 'ignore' }),
   );
   onCleanUp(() => client.close());
-  const ask = (name, prompt = 'Go.', more = undefined) => client.callTool({ name, arguments: { prompt } }, more);
+  const ask = (name, prompt = 'Go.', more = {}) => client.callTool({ name, arguments: { prompt } }, more);
   return { workspace, client, ask };
 }
 
@@ -106,7 +106,7 @@ describe.each([undefined, '2026-07-28'])('with the protocol pinned to %s', (era)
 
     const [stop, news] = [new AbortController(), []];
     const onprogress = (progress) => (news.push(progress), stop.abort());
-    await expect(ask('claude_slow', 'Go.', { signal: stop.signal, onprogress })).rejects.toThrow();
+    await expect(ask('claude_slow', 'Go.', { signal: stop.signal, onprogress })).rejects.toThrow('aborted');
     expect(news).toMatchObject([{ progress: 1, message: expect.stringContaining('claude:slow: started on') }]);
     await ask('claude_reader');
     const sessions = (await command(workspace, ['session', 'list', '--json'])).stdout;

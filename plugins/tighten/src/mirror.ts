@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join } from 'node:path';
 import type { Runtime } from '@troupejs/core';
 import { inventorySlot, runtimeFactorySlot } from '@troupejs/kit/contracts';
 import { isMissing, withScratch } from '@troupejs/kit/files';
+import { configuredServers } from '@troupejs/kit/powers';
 
 /** Opens the set-up as it would be with this text in the file. It is closed for the caller. */
 export type Preview = (text: string) => Promise<Runtime>;
@@ -22,7 +23,7 @@ export async function withMirrors<T>(real: Runtime, file: string, work: (preview
       const folders = Object.entries({ ...env, HOME: home }).filter(([, value]) => isAbsolute(value ?? ''));
       const runtime = await real.get(runtimeFactorySlot)({
         projectRoot: mirrored(projectRoot),
-        env: Object.fromEntries(folders.map(([name, value = '']) => [name, mirrored(value)])),
+        env: Object.fromEntries(folders.map(([name, value]) => [name, mirrored(value)])),
         trust: 'preview',
       });
       opened.push(runtime);
@@ -36,7 +37,9 @@ async function setUpFiles(runtime: Runtime): Promise<string[]> {
   const inventories = await Promise.all(runtime.all(inventorySlot).map((inventory) => inventory.list()));
   const { entries } = await runtime.agents.latest();
   const read = inventories.flatMap(({ items }) => items).filter(({ kind }) => kind !== 'file');
-  const paths = [...read, ...entries.map(({ agent }) => agent.source)].flatMap(({ path }) => path ?? []);
+  const { servers } = await configuredServers(runtime);
+  const places = [...read, ...entries.map(({ agent }) => agent.source), ...servers.map(({ origin }) => origin)];
+  const paths = places.flatMap((place) => place?.path ?? []);
   return [...new Set(paths)].filter((path) => isAbsolute(path));
 }
 

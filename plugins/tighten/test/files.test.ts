@@ -30,6 +30,7 @@ test.each([
   ['Cursor', '.cursor/agents/a.md', call('Read', { path: 'x.txt' }), md('readonly: false # for now'), md('readonly: true # for now')],
   ['Cursor, with no fields', '.cursor/agents/a.md', 'Done.', 'The prompt.\n', '---\nreadonly: true\n---\nThe prompt.\n'],
   ['OpenCode, closed', '.opencode/agent/a.md', openCodeRead, md('tools: { "*": false, bash: true, read: true, db_*: true }'), md('tools: { "*": false, bash: false, read: true, db_*: false }')],
+  ['OpenCode, with a rule', '.opencode/agent/a.md', openCodeRead, md('tools: { "*": false, read: true, bash: true }\npermission:\n  bash: ask'), md('tools: { "*": false, read: true, bash: false }\npermission:\n  bash: deny')],
   ['OpenCode, open', '.opencode/agent/a.md', openCodeRead, md('tools:\n    bash: true # tests'), md(`tools:\n${switches((name) => `    ${name}: false`).join('\n').replace('false', 'false # tests')}\n    "*_*": false`)],
   ['OpenCode in JSON', 'opencode.jsonc', openCodeRead, '{"agent": {"a": {\n\t"description": "d" // mine\n}}}', `{"agent": {"a": {\n\t"description": "d", // mine\n\t"tools": {\n${switches((name) => `\t\t"${name}": false,\n`).join('')}\t\t"*_*": false\n\t}\n}}}`],
   ['fx', '.fx/agents/a/profile.json', pathRead, '{"description":"d","tools":["*","!shell"]}', '{"description":"d","tools":["read_file"], "mcp_servers": []}'],

@@ -83,6 +83,16 @@ test('of its MCP servers it keeps the tools that it called', async () => {
   expect((await run()).json()).toMatchObject({ status: 'done', denials: [] });
 });
 
+test('a server that only a settings file names is seen by the check too', async () => {
+  const files = {
+    '.kiro/agents/a.json': '{ "name": "a", "includeMcpJson": true, "tools": ["*"] }',
+    '.kiro/settings/mcp.json': { mcpServers: { db: server('echo', 'drop') } },
+  };
+  const { workspace, tighten } = await afterRun(files, [call('db___echo', {})]);
+  await tighten('--write');
+  expect(workspace.read('.kiro/agents/a.json')).toContain('"tools": ["@db/echo"] }');
+});
+
 test("a project's agent goes by the runs of all its folders, and a user's by those of every project", async () => {
   const own = claudeAgent('u', 'tools: Read, Bash')['.claude/agents/u.md'];
   const workspace = createWorkspace({
