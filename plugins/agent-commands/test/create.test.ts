@@ -36,8 +36,8 @@ test.each([
   ['.gemini', '.gemini/agents/sql-checker.md', ['read_file', 'grep_search']],
   ['.github', '.github/agents/sql-checker.agent.md', ['readFile', 'textSearch']],
 ])('--path %s decides the format, and the path is all that is printed', async (path, file, tools) => {
-  const { code, stdout, stderr, agent } = await create({ path });
-  expect([code, stdout, stderr]).toEqual([0, `${file}\n`, '']);
+  const { code, stdout, stderr, workspace, agent } = await create({ path });
+  expect([code, stdout, stderr]).toEqual([0, `${file.replace('~', workspace.home)}\n`, '']);
   expect(agent).toMatchObject({ status: 'loaded', description: generated.whenToUse, tools, can: ['read'] });
 });
 
