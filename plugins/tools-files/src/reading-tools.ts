@@ -12,7 +12,7 @@ const read: Tool<StandardTools['read']> = {
   description: descriptions.read,
   parameters: objectSchema(
     { path: { type: 'string', description: 'Absolute, or from the working folder.' } },
-    { offset: { ...count, description: 'First line, from 1.' }, limit: { ...count, description: 'Number of lines.' } },
+    { offset: { ...count, description: 'First line, from 1.' }, limit: count },
   ),
   can: ['read'],
   touches: async ({ path }, run) => [await reads(run, path)],
@@ -64,7 +64,7 @@ const grep: Tool<StandardTools['grep']> = {
       before: count,
       after: count,
       limit: { ...count, description: 'Most result lines. Default: 200.' },
-      offset: { ...count, description: 'Result lines to skip.' },
+      offset: { ...count, description: 'Lines to skip.' },
     },
   ),
   can: ['read'],

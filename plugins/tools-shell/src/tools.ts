@@ -11,7 +11,7 @@ const shell: Tool<StandardTools['shell']> = {
   parameters: objectSchema(
     { command: { type: 'string', minLength: 1 } },
     {
-      cwd: { type: 'string', description: 'Folder to run in. Default: the working folder.' },
+      cwd: { type: 'string', description: 'Default: the working folder.' },
       timeout_ms: { type: 'integer', minimum: 1, description: 'Milliseconds until it is killed. Default: 120000.' },
       background: { type: 'boolean', description: 'Return at once and keep it running as a job, as for a server.' },
     },
