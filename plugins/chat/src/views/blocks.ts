@@ -1,3 +1,4 @@
+import { visibleWidth } from '@earendil-works/pi-tui';
 import type { Denial, ToolCall, ToolResult } from '@troupejs/core';
 import type { Todo } from '@troupejs/kit/contracts';
 import { describeCall, plural, textOf } from '@troupejs/kit/text';
@@ -27,7 +28,8 @@ export function paragraph(lines: readonly string[]): Block {
 }
 
 export function heading(title: string, theme: Theme): Block {
-  return (width) => ['', fit(`${theme.dim('──')} ${title} ${theme.dim('─'.repeat(width))}`, width)];
+  const start = `${theme.dim('──')} ${title} `;
+  return (width) => ['', fit(start + theme.dim('─'.repeat(Math.max(0, width - visibleWidth(start)))), width)];
 }
 
 export function said(text: string, theme: Theme): Block {
