@@ -90,6 +90,14 @@ test('lists the models that are ready, and which one each agent would get', asyn
   );
 });
 
+test('with no model, the list says once how to get one', async () => {
+  const agent = (name) => `---\nname: ${name}\ndescription: d\n---\nGo.`;
+  const workspace = createWorkspace({ '.claude/agents/a.md': agent('a'), '.claude/agents/b.md': agent('b') });
+  const { stdout } = await troupe(workspace, ['models']);
+  expect(stdout.match(/^claude:[ab] +inherit +none: No model is configured\.$/gm)).toHaveLength(2);
+  expect(stdout.match(/^- Choose any model with --model PROVIDER\/ID/gm)).toHaveLength(1);
+});
+
 test("a user's own plugin takes the place of a cloud's", async () => {
   const provider = "{ name: 'azure', missing: () => 'Mine.' }";
   const plugin = `export default { name: 'provider-azure', apiVersion: 1, setup: (host) => host.add(host.slots.provider, () => (${provider})) };`;

@@ -38,6 +38,7 @@ export async function listModels(context: CommandContext): Promise<number> {
     idle.length > 0 &&
       `Not set up: ${idle.map(({ name }) => name).join(', ')}. "troupe auth list" says what each needs.`,
     agents.length > 0 && table([['AGENT', 'NAMES', 'GETS'], ...agents.map(agentRow)]),
+    ...new Set(agents.map(({ problem }) => problem)),
   ];
   return printer(context).text(sections.filter(Boolean).join('\n\n'));
 }
@@ -66,8 +67,10 @@ function modelRow({ name, contextWindow, price, sizes }: ListedModel): string[] 
   return [name, window, dollars(price?.input), dollars(price?.output), sizes.join(', ')];
 }
 
+/** Many agents share one problem, so a row has only its first sentence, and all of it follows the table once. */
 function agentRow({ agent, requested, model, isFallback, problem = '' }: Assignment): string[] {
-  return [agent, requested, model === null ? `none: ${problem}` : `${model}${isFallback ? ' (fallback)' : ''}`];
+  const [cause] = problem.split(/(?<=\.)\s/);
+  return [agent, requested, model === null ? `none: ${cause}` : `${model}${isFallback ? ' (fallback)' : ''}`];
 }
 
 function table(rows: readonly (readonly string[])[]): string {
