@@ -27,11 +27,11 @@ type Message = {
   readonly role: 'user';
   readonly content: readonly ContentPart[];
   readonly meta?: Readonly<Record<string, unknown>>;
-}
- | {
+} | {
   readonly role: 'assistant';
   readonly content: readonly AssistantPart[];
   readonly model: string;
+  readonly interrupted?: boolean;
 } | {
   readonly role: 'tool';
   readonly callId: string;
@@ -76,11 +76,23 @@ interface ModelReply {
   readonly stop: 'end' | 'pause' | 'length' | 'refusal';
   readonly usage: Usage;
   readonly costUsd: number | null;
+  readonly model?: string;
 }
 type ModelEvent = {
   readonly type: 'delta';
   readonly kind: 'text' | 'reasoning';
   readonly text: string;
+}
+ | {
+  readonly type: 'call-delta';
+  readonly id: string;
+  readonly name: string;
+  readonly text: string;
+}
+ | {
+  readonly type: 'usage';
+  readonly usage: Usage;
+  readonly costUsd: number | null;
 } | {
   readonly type: 'warning';
   readonly message: string;
@@ -99,6 +111,41 @@ interface Provider {
   };
   stream(request: ModelRequest): AsyncIterable<ModelEvent>;
 }
+declare const phases: {
+  readonly record: -200;
+  readonly admit: -100;
+  readonly prepare: -50;
+  readonly extend: 0;
+  readonly fit: 20;
+  readonly limit: 50;
+  readonly choose: 55;
+  readonly place: 60;
+  readonly send: 100;
+};
+interface RunChange {
+  readonly agent?: AgentDefinition;
+  readonly cwd?: string;
+  readonly request?: Partial<Pick<RunRequest, 'prompt'> & Omit<RunOptions, 'agent'>>;
+}
+interface Vetting {
+  readonly input?: unknown;
+  readonly verdict?: Verdict;
+}
+interface Middleware {
+  readonly name: string;
+  readonly order?: number;
+  readonly honours?: readonly string[];
+  run?(run: Run, next: (change?: RunChange) => Promise<Receipt>): Promise<Receipt>;
+  system?(prompt: string, run: Run): Awaitable<string>;
+  model?(request: ModelRequest, run: Run, next: (request: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
+  tool?(call: ToolCall, run: Run, next: (call: ToolCall) => Promise<ToolResult>): Promise<ToolResult>;
+  vet?(call: CheckedCall, run: Run): Awaitable<Vetting | undefined>;
+  approve?(call: CheckedCall, doubt: Doubt, run: Run, next: () => Promise<Ruling | undefined>): Promise<Ruling | undefined>;
+  perform?(call: CheckedCall, run: Run, next: () => Promise<ToolResult>): Promise<ToolResult>;
+  idle?(run: Run, posted: AbortSignal): Awaitable<Message | undefined>;
+  finish?(run: Run): Awaitable<void>;
+  event?(event: RunEvent, run: Run): void;
+}
 declare const API_VERSION = 1;
 interface Slot<T> {
   readonly name: string;
@@ -108,6 +155,7 @@ interface Slot<T> {
 declare function defineSlot<T>(name: string): Slot<T>;
 declare const slots: {
   readonly loader: Slot<Loader>;
+  readonly refiner: Slot<Refiner>;
   readonly tool: Slot<Tool<unknown>>;
   readonly toolSource: Slot<ToolSource>;
   readonly provider: Slot<Provider>;
@@ -140,10 +188,12 @@ interface Host {
   add<T>(slot: Slot<T>, factory: (services: Services) => T): void;
 }
 type Provision = (host: Host) => void;
+type PluginUse = Plugin | readonly [Plugin, unknown];
 interface Plugin<Options = unknown> {
   readonly name: string;
   readonly apiVersion: number;
   readonly options?: JsonSchema;
+  readonly brings?: readonly PluginUse[];
   setup(host: Host, options: Options): void;
 }
 type RunStatus = 'done' | 'failed' | 'denied' | 'limit' | 'interrupted';
@@ -162,6 +212,8 @@ interface Receipt {
   readonly usage: Usage;
   readonly totalUsage: Usage;
   readonly costUsd: number | null;
+  readonly durationMs?: number;
+  readonly turns?: number;
   readonly filesChanged: readonly string[];
   readonly commands: readonly string[];
   readonly denials: readonly Denial[];
@@ -180,6 +232,11 @@ type RunEventBody = {
   type: 'delta';
   kind: 'text' | 'reasoning';
   text: string;
+} | {
+  type: 'call-delta';
+  id: string;
+  name: string;
+  text: string;
 }
  | {
   type: 'retry';
@@ -197,11 +254,19 @@ type RunEventBody = {
   call: ToolCall;
   tool: string;
   effects: readonly Effect[];
-} | {
+  by?: Caller;
+}
+ | {
+  type: 'tool-progress';
+  callId: string;
+  text: string;
+}
+ | {
   type: 'tool-end';
   call: ToolCall;
   result: ToolResult;
   denial?: Denial;
+  by?: Caller;
 } | {
   type: 'notice';
   severity: 'info' | 'warning';
@@ -217,6 +282,7 @@ type RunEventBody = {
 };
 type RunEvent = Readonly<RunEventBody & {
   run: string;
+  time?: string;
 }>;
 interface RunOptions {
   readonly agent?: string | AgentDefinition;
@@ -233,7 +299,14 @@ interface RunRequest extends RunOptions {
 type SideRequest = Pick<ModelRequest, 'system' | 'messages'> & Partial<Pick<ModelRequest, 'model' | 'effort' | 'tools' | 'textOnly' | 'options'>> & {
   readonly purpose: string;
 };
-interface Run {
+interface InvokeOptions {
+  readonly by: Caller;
+  readonly approved?: boolean;
+}
+interface Stateful {
+  state<T>(slot: Slot<T>, create: () => T): T;
+}
+interface Run extends Stateful {
   readonly id: string;
   readonly request: RunRequest;
   readonly conversation: Conversation;
@@ -251,6 +324,11 @@ interface Run {
   receipt(outcome: Pick<Receipt, 'status' | 'reason'>): Receipt;
   emit(event: RunEventBody): void;
   append(message: Message): void;
+  post(message: Message): boolean;
+  judge(call: Pick<CheckedCall, 'tool' | 'input' | 'effects'>): Promise<Verdict>;
+  invoke(tool: string, input: unknown, options: InvokeOptions): Promise<ToolResult & {
+    readonly denial?: Denial;
+  }>;
   refreshTools(): void;
   findModel(name: string): Model;
   ask(request: SideRequest): Promise<ModelReply>;
@@ -260,7 +338,7 @@ interface ConversationOptions {
   readonly messages?: readonly Message[];
   readonly provide?: readonly Provision[];
 }
-interface Conversation {
+interface Conversation extends Stateful {
   readonly id: string;
   readonly messages: readonly Message[];
   readonly services: Services;
@@ -272,21 +350,6 @@ interface Conversation {
 interface ModelChooser {
   forAgent(agent: AgentDefinition, options: RunOptions, parent?: Run): Model;
   find(name: string, selected?: string): Model;
-}
-interface Middleware {
-  readonly name: string;
-  readonly order?: number;
-  readonly honours?: readonly string[];
-  run?(run: Run, next: (change?: {
-    agent?: AgentDefinition;
-    cwd?: string;
-  }) => Promise<Receipt>): Promise<Receipt>;
-  system?(prompt: string, run: Run): Awaitable<string>;
-  model?(request: ModelRequest, run: Run, next: (request: ModelRequest) => Promise<ModelReply>): Promise<ModelReply>;
-  tool?(call: ToolCall, run: Run, next: (call: ToolCall) => Promise<ToolResult>): Promise<ToolResult>;
-  idle?(run: Run): Awaitable<Message | undefined>;
-  finish?(run: Run): Awaitable<void>;
-  event?(event: RunEvent, run: Run): void;
 }
 type Awaitable<T> = T | Promise<T>;
 type JsonSchema = Readonly<Record<string, unknown>>;
@@ -329,6 +392,7 @@ interface ToolResult {
   readonly content: readonly ContentPart[];
   readonly isError?: boolean;
   readonly changes?: readonly FileChange[];
+  readonly effects?: readonly Effect[];
 }
 interface ToolContext {
   readonly run: Run;
@@ -347,6 +411,7 @@ interface Tool<Input = unknown> {
     readonly spelled: string;
   };
   readonly unlisted?: boolean;
+  readonly implied?: boolean;
   isAvailable?(run: Run): Awaitable<boolean>;
   briefing?(run: Run): Awaitable<string>;
   touches?(input: Input, run: Run): Awaitable<readonly Effect[]>;
@@ -356,12 +421,16 @@ interface Tool<Input = unknown> {
 interface ToolSource {
   tools(run: Run): Promise<readonly Tool[]>;
 }
+type Caller = 'agent' | 'user';
 interface CheckedCall {
   readonly id: string;
   readonly name: string;
   readonly tool: Tool;
   readonly input: unknown;
   readonly effects: readonly Effect[];
+  readonly given?: unknown;
+  readonly by?: Caller;
+  readonly vetted?: Verdict;
   readonly probe?: boolean;
 }
 type Verdict = {
@@ -375,16 +444,17 @@ type Verdict = {
   readonly reason: string;
   readonly everyTime?: boolean;
 };
+type Doubt = Extract<Verdict, {
+  decision: 'ask';
+}>;
+type Ruling = Exclude<Verdict, Doubt>;
 interface Gate {
   readonly name: string;
+  readonly honours?: readonly string[];
   check(call: CheckedCall, run: Run): Awaitable<Verdict | undefined>;
 }
 interface Approver {
-  approve(call: CheckedCall, question: Extract<Verdict, {
-    decision: 'ask';
-  }>, run: Run): Promise<Exclude<Verdict, {
-    decision: 'ask';
-  }> | undefined>;
+  approve(call: CheckedCall, question: Doubt, run: Run): Promise<Ruling | undefined>;
 }
 interface Origin {
   readonly path?: string;
@@ -452,6 +522,7 @@ interface ToolAlias {
     readonly tool: string;
     readonly input: unknown;
   };
+  express?(tool: string, input: unknown): Record<string, unknown>;
 }
 interface Vocabulary {
   readonly aliases: readonly ToolAlias[];
@@ -464,7 +535,9 @@ interface LoadResult {
     readonly name: string;
     readonly rank: number;
   };
+  readonly favoured?: boolean;
 }
+type Refiner = (results: readonly LoadResult[]) => readonly LoadResult[];
 interface Loader {
   readonly format: string;
   readonly vocabulary?: Vocabulary;
@@ -486,6 +559,9 @@ interface Agents {
   load(): Promise<Catalog>;
   latest(): Promise<Catalog>;
 }
+interface InspectOptions extends RunOptions, Pick<ConversationOptions, 'provide'> {
+  readonly parent?: Run;
+}
 interface Runtime extends Services {
   readonly agents: Agents;
   readonly plugins: readonly {
@@ -496,6 +572,7 @@ interface Runtime extends Services {
     }[];
   }[];
   open(options?: ConversationOptions): Conversation;
+  inspect<T>(options: InspectOptions, work: (run: Run) => Promise<T>): Promise<T>;
   close(): Promise<void>;
 }
 declare const runtimeSlot: Slot<Runtime>;
@@ -505,7 +582,6 @@ declare function namesOf({
   aliases,
   source
 }: AgentIdentity): string[];
-type PluginUse = Plugin | readonly [Plugin, unknown];
 declare function createRuntime(environment: Environment, uses: readonly PluginUse[]): Runtime;
 declare const BRAND: unique symbol;
 declare class TroupeError extends Error {
@@ -529,8 +605,12 @@ interface OfferedTool {
   readonly tools: readonly [Tool, ...Tool[]];
   readonly alias?: ToolAlias;
 }
+declare function atTop(agent: AgentDefinition): AgentDefinition;
 declare function capabilitiesOf(tool: Tool): readonly Capability[];
 declare function resolveTools(agent: AgentDefinition, installed: readonly Tool[], vocabulary?: Vocabulary, inherited?: readonly Tool[]): OfferedTool[];
+declare function isHonoured(need: string, services: Services): boolean;
+declare function findMismatch(schema: JsonSchema, value: unknown): string | undefined;
+declare function strictest<V extends Verdict>(verdicts: readonly (V | undefined)[]): V | undefined;
 declare function matchesWildcard(pattern: string, text: string): boolean;
 export {
   API_VERSION,
@@ -541,6 +621,7 @@ export {
   AssistantPart,
   Awaitable,
   CAPABILITIES,
+  Caller,
   Capability,
   Catalog,
   CatalogEntry,
@@ -550,11 +631,14 @@ export {
   ConversationOptions,
   Denial,
   Diagnostic,
+  Doubt,
   Effect,
   Environment,
   FileChange,
   Gate,
   Host,
+  InspectOptions,
+  InvokeOptions,
   JsonSchema,
   LoadResult,
   Loader,
@@ -569,12 +653,15 @@ export {
   type OfferedTool,
   Origin,
   Plugin,
-  type PluginUse,
+  PluginUse,
   Provider,
   Provision,
   Receipt,
+  Refiner,
   RejectedAgent,
+  Ruling,
   Run,
+  RunChange,
   RunEvent,
   RunEventBody,
   RunOptions,
@@ -585,6 +672,7 @@ export {
   Settings,
   SideRequest,
   Slot,
+  Stateful,
   Tool,
   ToolAlias,
   ToolCall,
@@ -597,14 +685,20 @@ export {
   TroupeError,
   Usage,
   Verdict,
+  Vetting,
   Vocabulary,
+  atTop,
   capabilitiesOf,
   createRuntime,
   defineSlot,
+  findMismatch,
+  isHonoured,
   matchesWildcard,
   messageOf,
   namesOf,
+  phases,
   resolveTools,
   runtimeSlot,
   slots,
+  strictest,
 };

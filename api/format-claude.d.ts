@@ -8,6 +8,11 @@ interface ClaudeOptions {
 declare const _default: {
   name: string;
   apiVersion: number;
+  brings: {
+    name: string;
+    apiVersion: number;
+    setup(host: _troupejs_core.Host): void;
+  }[];
   options: {
     type: string;
     properties: {

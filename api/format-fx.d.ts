@@ -1,4 +1,5 @@
 import * as _troupejs_core from "@troupejs/core";
+import "@troupejs/kit/contracts";
 import "@troupejs/kit/formats";
 interface FxOptions {
   readonly mods?: readonly string[];

@@ -6,6 +6,7 @@ interface TroupeOptions {
   readonly cwd?: string;
   readonly env?: Readonly<Record<string, string | undefined>>;
   readonly trust?: boolean;
+  readonly configRef?: string;
 }
 declare function createTroupe(options?: TroupeOptions): Promise<Runtime>;
 interface CommandLineOptions extends Pick<TroupeOptions, 'plugins' | 'cwd' | 'env'> {

@@ -108,6 +108,7 @@ interface Wire<Body = never> {
     readonly opening: object[];
     readonly ending: object[];
   };
+  frame?(event: object): Uint8Array;
   failure(kind: FailureKind | 'invalid', message: string): HttpAnswer & {
     readonly body: object;
   };
@@ -117,7 +118,7 @@ declare const MOCK_USAGE: {
   readonly cached: 600;
   readonly output: 50;
 };
-interface Body$3 {
+interface Body$5 {
   readonly tools?: readonly {
     readonly function: {
       readonly name: string;
@@ -142,7 +143,27 @@ interface Body$3 {
     }[];
   }[];
 }
-declare function chatWire(field?: 'reasoning' | 'reasoning_content'): Wire<Body$3>;
+declare function chatWire(field?: 'reasoning' | 'reasoning_content'): Wire<Body$5>;
+interface Body$4 {
+  readonly reasoning_effort?: string;
+  readonly messages: readonly {
+    readonly role: string;
+    readonly reasoning_content?: string;
+    readonly reasoning_details?: readonly {
+      readonly text?: string;
+      readonly signature?: string;
+    }[];
+    readonly tool_call_id?: string;
+  }[];
+}
+declare function deepSeekWire(): Wire<Body$4>;
+declare function openRouterWire(): Wire<Body$4>;
+type Body$3 = Readonly<Record<string, unknown>>;
+declare function bedrockWire(): Wire<Body$3>;
+declare function awsFrame(headers: Readonly<Record<string, string>>, payload: object): Buffer;
+declare function vertexClaudeWire(): Wire<Body$3>;
+declare function vertexGeminiWire(): Wire<Body$3>;
+declare function azureWire(): Wire<Body$3>;
 interface Part {
   readonly thoughtSignature?: string;
   readonly functionCall?: {
@@ -292,17 +313,22 @@ export {
   type Wire,
   Workspace,
   allowEverything,
+  awsFrame,
+  azureWire,
+  bedrockWire,
   call,
   chatWire,
   cleanUp,
   createHarness,
   createProviderHarness,
   createWorkspace,
+  deepSeekWire,
   geminiWire,
   listen,
   loaderConformance,
   messagesWire,
   onCleanUp,
+  openRouterWire,
   providerConformance,
   record,
   responsesWire,
@@ -310,4 +336,6 @@ export {
   testAgent,
   testPlugin,
   toolConformance,
+  vertexClaudeWire,
+  vertexGeminiWire,
 };
