@@ -1,11 +1,11 @@
-import { unpackForCloud, type Call, type Exchange, type Outgoing } from '@troupejs/kit/ai-sdk';
+import { unpackForCloud, type AnyExchange, type Call, type Exchange, type Outgoing } from '@troupejs/kit/ai-sdk';
 import { authorise } from './authorise.ts';
 import { readFrames } from './frames.ts';
 
 /** An id without a maker's name, such as an application's profile or a gateway's alias, is taken for Claude. */
 const OTHER_MAKER = /^(?!.*claude).*[a-z]\.[a-z]/;
 
-export async function connect(call: Call): Promise<Exchange> {
+export async function connect(call: Call): Promise<AnyExchange> {
   const address = (call.connection.baseURL ?? '').replace(/\/+$/, '');
   // The key goes on in `authorise`, and in no vendor's header.
   const connection = { ...call.connection, apiKey: '', baseURL: address };

@@ -1,10 +1,10 @@
 import { ModelError } from '@troupejs/core';
-import type { Call, DirectModel, Exchange, Tokens } from '@troupejs/kit/ai-sdk';
+import type { Call, DirectModel, AnyExchange, Tokens } from '@troupejs/kit/ai-sdk';
 import { readEvents } from './events.ts';
 import { MessageReader } from './reader.ts';
 import { writeRequest } from './request.ts';
 
-export async function connect(call: Call): Promise<Exchange> {
+export async function connect(call: Call): Promise<AnyExchange> {
   const { baseURL = '', headers } = call.connection;
   const connection = {
     ...call.connection,

@@ -1,5 +1,5 @@
 import type { Environment } from '@troupejs/core';
-import { firstSet, isSwitchedOn, noCredentials, type Call, type Exchange } from '@troupejs/kit/ai-sdk';
+import { firstSet, isSwitchedOn, noCredentials, type Call, type AnyExchange } from '@troupejs/kit/ai-sdk';
 import { credentialAdvice, FOUNDRY_KEY, OPENAI_KEYS } from './advice.ts';
 
 const SCOPE = 'https://cognitiveservices.azure.com/.default';
@@ -7,7 +7,7 @@ const SCOPE = 'https://cognitiveservices.azure.com/.default';
 /** Each keeps its token until that expires. */
 const chains = new WeakMap<Environment['env'], () => Promise<string>>();
 
-export async function connect(call: Call): Promise<Exchange> {
+export async function connect(call: Call): Promise<AnyExchange> {
   const { connection, env } = call;
   const { apiKey, baseURL = '' } = connection;
   if (call.request.model.provider.name === 'azure-foundry') {

@@ -1,5 +1,5 @@
 import type { ModelReply } from '@troupejs/core';
-import type { Call, Exchange } from '@troupejs/kit/ai-sdk';
+import type { Call, AnyExchange } from '@troupejs/kit/ai-sdk';
 import { textOf } from '@troupejs/kit/text';
 import { ChunkReader, type Chunk } from './chunks.ts';
 import { keepReasoning } from './reasoning.ts';
@@ -8,7 +8,7 @@ import { writeRequest } from './request.ts';
 const BARE_TURNS = 'turns without a field for reasoning';
 const LONG_IDS = 'long call ids';
 
-export function connect(call: Call): Exchange {
+export function connect(call: Call): AnyExchange {
   const { baseURL = '', apiKey, headers } = call.connection;
   const chunks = new ChunkReader();
   const includeUsage = !call.refused('usage');

@@ -1,6 +1,6 @@
 import type { Environment } from '@troupejs/core';
 import { firstSet, isSwitchedOn, noCredentials, unpackForCloud } from '@troupejs/kit/ai-sdk';
-import type { Call, Exchange, Outgoing } from '@troupejs/kit/ai-sdk';
+import type { Call, AnyExchange, Outgoing } from '@troupejs/kit/ai-sdk';
 import type { GoogleAuth } from 'google-auth-library';
 import { CLAUDE, CREDENTIAL_ADVICE, GEMINI } from './account.ts';
 
@@ -9,7 +9,7 @@ const SCOPE = 'https://www.googleapis.com/auth/cloud-platform';
 /** Each keeps its token until that expires. */
 const chains = new WeakMap<Environment['env'], GoogleAuth>();
 
-export async function connect(call: Call): Promise<Exchange> {
+export async function connect(call: Call): Promise<AnyExchange> {
   const { connection, env } = call;
   const account = call.request.model.provider.name.endsWith('-anthropic') ? CLAUDE : GEMINI;
   const project = account.project(env);

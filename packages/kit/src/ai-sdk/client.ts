@@ -7,7 +7,7 @@ import { prepareCall } from './call.ts';
 import { explain } from './explain.ts';
 import { readFailure } from './failure.ts';
 import { Omissions } from './omissions.ts';
-import type { CallOptions, Exchange, StreamPart } from './protocol.ts';
+import type { CallOptions, AnyExchange, StreamPart } from './protocol.ts';
 import { ReplyBuilder } from './reply.ts';
 import type { Service } from './service.ts';
 import { SilenceTimer } from './silence.ts';
@@ -42,7 +42,7 @@ export class Client {
     signal.addEventListener('abort', stop);
     const warnings: string[] = [];
     const warn = (message: string): void => void warnings.push(message);
-    let [request, exchange]: [ModelRequest, Exchange | undefined] = [whole, undefined];
+    let [request, exchange]: [ModelRequest, AnyExchange | undefined] = [whole, undefined];
     try {
       request = await omissions.applyTo(whole, facts, warn);
       const onBytes = (): void => silence.sawBytes();
@@ -80,7 +80,7 @@ export class Client {
   }
 
   /** What can be put right is noted, so that the next attempt differs. */
-  private toModelError(error: unknown, request: ModelRequest, exchange: Exchange | undefined): ModelError {
+  private toModelError(error: unknown, request: ModelRequest, exchange: AnyExchange | undefined): ModelError {
     const { service } = this;
     const failure = readFailure(error, service);
     const explained = explain(failure, request.model, service, this.hasAnswered);

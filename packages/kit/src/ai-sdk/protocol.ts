@@ -126,7 +126,7 @@ export interface Call {
   /** Has a credential that the protocol found by itself masked from now on. */
   readonly keepSecret: (value: string) => void;
   /** Hands the call, with changes, to the protocol that the endpoint is `like`. */
-  passOn(changes?: Partial<Call>): Promise<Exchange>;
+  passOn(changes?: Partial<Call>): Promise<AnyExchange>;
 }
 
 /** An HTTP request, with its headers' names in lower case. */
@@ -149,9 +149,9 @@ export interface DirectModel {
 }
 
 /** How a protocol carries out one call. Only `model` is required. */
-export interface Exchange {
+export interface Exchange<Model = LanguageModelV3> {
   /** `options` and `extraBody` are only for a model of the SDK. */
-  readonly model: LanguageModelV3 | DirectModel;
+  readonly model: Model;
   /** Replace those of the call. */
   readonly options?: Partial<CallOptions>;
   /** Top-level fields of the JSON body that the SDK does not write. */
@@ -173,6 +173,8 @@ export interface Exchange {
   finish?(reply: ModelReply, reason: string | undefined): ModelReply;
 }
 
+export type AnyExchange = Exchange<LanguageModelV3 | DirectModel>;
+
 /** All that sets one AI SDK provider apart. */
 export interface Protocol {
   /** What an entry under `providers` gives as its `protocol`, and the SDK's key for provider options. */
@@ -191,5 +193,5 @@ export interface Protocol {
   /** The service's own search tool, which its built-in endpoints then offer as a `WebSearch`. */
   searchTool?(query: WebSearchQuery): Pick<LanguageModelV3ProviderTool, 'id' | 'args'>;
   /** Load the SDK here, with `import()`. */
-  connect(call: Call): Promise<Exchange>;
+  connect(call: Call): Promise<AnyExchange>;
 }
