@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from '@jest/globals';
-import { createWorkspace } from '@troupejs/testing';
-import { cleanEnvironment, troupe } from '#test/cli';
+import { call, createWorkspace } from '@troupejs/testing';
+import { cleanEnvironment, scripted, troupe } from '#test/cli';
 import { linkPackages, ROOT } from '#test/link';
 import { run } from '#test/run';
 
@@ -37,4 +37,23 @@ test('a plugin written for version 0.1.0 compiles and runs', async () => {
     '-150 sees it masked',
   ]);
   expect((await troupe(workspace, ['diary', ...plugin])).json()).toEqual({ can: ['read', 'write'], servers: [] });
+});
+
+test("a plugin's tool keeps a name that Troupe has given to one of its own since", async () => {
+  const tool =
+    "{ name: 'notebook_edit', description: 'Mine.', parameters: { type: 'object' }, can: [], run: () => 'Mine ran.' }";
+  const workspace = createWorkspace({
+    'mine.mjs': `export default { name: 'mine', apiVersion: 1, setup: (host) => host.add(host.slots.tool, () => (${tool})) };`,
+  });
+  const script = scripted(workspace, [call('notebook_edit'), 'Done.']);
+  const { code, stdout } = await troupe(workspace, [
+    'run',
+    '--plugin',
+    './mine.mjs',
+    '-o',
+    'stream-json',
+    ...script,
+    'Go.',
+  ]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining('Mine ran.')]);
 });

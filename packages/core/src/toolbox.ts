@@ -36,9 +36,11 @@ export class Toolbox {
     this.listed = described.filter(({ tools }) => !tools[0].unlisted).map(({ spec }) => spec);
   }
 
-  /** Gives the run those of `usable` that its agent's rules grant. */
-  grant(usable: readonly Tool[]): OfferedTool[] {
+  /** Gives the run those of these tools that its agent's rules grant. */
+  grant(available: readonly Tool[]): OfferedTool[] {
     const { run } = this;
+    const isReplaced = (tool: Tool): boolean => available.some((other) => other.name === tool.name && !other.givesWay);
+    const usable = available.filter((tool) => !tool.givesWay || !isReplaced(tool));
     refuseNamesakes(usable);
     const loader = run.services.all(slots.loader).find(({ format }) => format === run.agent.source.format);
     const offered = resolveTools(run.agent, usable, loader?.vocabulary, run.parent?.tools);

@@ -43,6 +43,8 @@ const edit: Tool<StandardTools['edit']> = {
 
 const notebookEdit: Tool<StandardTools['notebook_edit']> = {
   name: 'notebook_edit',
+  // People wrote tools of this name before Troupe had one.
+  givesWay: true,
   description: descriptions.notebook_edit,
   parameters: objectSchema(
     { path },

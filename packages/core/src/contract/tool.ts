@@ -59,6 +59,8 @@ export interface Tool<Input = unknown> {
   readonly mcp?: { readonly server: string; readonly tool: string; readonly spelled: string };
   /** Callable, but left out of the list that the model receives. */
   readonly unlisted?: boolean;
+  /** Another tool of the same name takes its place, where otherwise no run could start. */
+  readonly givesWay?: boolean;
   /** No rule has to grant it. This holds only for a tool whose `can` is empty, such as a search among the others. */
   readonly implied?: boolean;
   /** Asked when a run starts. `false` withholds the tool from that run. */
