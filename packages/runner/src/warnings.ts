@@ -5,11 +5,11 @@ import { powersOf } from '@troupejs/kit/powers';
 import { isNews, perConversation, warnOfFault } from '@troupejs/kit/tools';
 
 function loadingProblems({ entries, diagnostics }: Catalog, run: Run): Pick<Diagnostic, 'path' | 'line' | 'message'>[] {
-  const agentFiles = new Set(entries.map(({ agent }) => agent.source.path));
+  const agentFiles = new Set(entries.flatMap(({ agent }) => agent.source.path ?? []));
   const problems = diagnostics.filter(({ path, code, severity }) => {
     const isOwn = path !== undefined && path === run.agent.source.path;
-    const isLostLimit = code === IGNORED_RESTRICTION && !agentFiles.has(path);
-    return isOwn || isLostLimit || code === 'missing-format' || (severity === 'error' && !agentFiles.has(path));
+    const isShared = path === undefined || !agentFiles.has(path);
+    return isOwn || code === 'missing-format' || (isShared && (code === IGNORED_RESTRICTION || severity === 'error'));
   });
   const rejected = entries.filter(({ status }) => status === 'rejected').map(({ agent }) => agent.id);
   if (rejected.length === 0) return problems;

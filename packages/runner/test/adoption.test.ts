@@ -14,6 +14,7 @@ test.each([
   ["the user's own settings", { '~/.claude/settings.json': { permissions: { deny: ['Read(**/pay.csv)'] } } }],
   ["OpenCode's configuration", { 'opencode.json': { permission: { read: { '*.csv': 'deny' } } } }],
   ['.cursorignore', { '.cursorignore': '*.csv' }],
+  ['.kiroignore', { '.kiroignore': 'pay.csv' }],
   ['.geminiignore', { '.geminiignore': 'pay.csv' }],
   ["Claude Code's settings, which an untrusted project cannot leave out", { ...DENY, '.trouperc': 'adopt: []' }],
 ])('with no trust, the default agent is held to %s', async (_, files) => {
@@ -126,4 +127,15 @@ test.each([
   const script = { default: [call('delegate', { agent: 'Explore', prompt: 'Look.' }), 'Done.'], '*': ['Seen.'] };
   const project = await openSetUp({ [path]: {} }, { script });
   expect((await project.run()).receipt.children).toMatchObject([{ agent, status: 'done' }]);
+});
+
+test('a slip in "adopt", which drops the limits of the format that was meant, is told to the run', async () => {
+  const project = await openSetUp({ ...DENY, [USER_CONFIG]: { adopt: ['cluade'] } });
+  expect((await project.run()).notices).toEqual([expect.stringMatching(/"cluade".*Did you mean "claude"/)]);
+});
+
+test('a setting cannot make instructions of a file that a rule closes', async () => {
+  const project = await openSetUp({ ...SECRET, ...DENY, 'opencode.json': { instructions: ['*.csv'] } });
+  expect((await project.run()).notices).toEqual([expect.stringMatching(/^pay\.csv: These instructions were left out/)]);
+  expect(project.heard()).not.toContain('the salaries');
 });

@@ -99,3 +99,8 @@ test('a model is told of the first hundred commands, and can load a later one by
   expect(requests[0].tools.find(({ name }) => name === 'skill').description).toMatch(/- c199\nThere may be more/);
   expect(results[0].text).toContain('Body 201.');
 });
+
+test('a Copilot prompt answers to the name in its frontmatter', async () => {
+  const { requests } = await send({ '.github/prompts/go.prompt.md': markdown('name: Tidy', 'Tidy up.') }, '/tidy');
+  expect(JSON.stringify(requests[0].messages)).toContain('Tidy up.');
+});

@@ -2,6 +2,7 @@ import type { Run } from '@troupejs/core';
 import { effectiveMode, type Hook, type HookDialect, type Occasion } from '@troupejs/kit/contracts';
 import { types, type Field, type FormatReader, type ToolNames } from '@troupejs/kit/formats';
 import { fitsNames, readHooks, subjectOf, usualAnswer, usualInput, type HookSyntax } from '@troupejs/kit/hooks';
+import { shellQuote } from '@troupejs/kit/process';
 import { textOf } from '@troupejs/kit/text';
 import { parseEntry, permissionRules } from './entries.ts';
 import { SYNONYMS } from './vocabulary.ts';
@@ -21,6 +22,7 @@ const EVENTS: HookSyntax['events'] = {
   SessionEnd: 'session-end',
 };
 
+const FOLDER_VARIABLE = /\$\{CLAUDE_(PROJECT_DIR|PLUGIN_ROOT)\}/g;
 const COMMAND_SECONDS = 600;
 /** For a hook that asks a model, or that somebody is waiting on in order to leave. */
 const SHORT_SECONDS = 30;
@@ -32,6 +34,7 @@ export function readClaudeHooks(field: Field, reader: FormatReader, names: ToolN
     format: 'claude',
     events: EVENTS,
     lostGuards: ['UserPromptExpansion', 'PostToolBatch', 'ConfigChange', 'TaskCreated', 'TaskCompleted'],
+    commandLine,
     details(entry, moment) {
       const isShort = moment === 'session-end' || entry.get('type').value === 'prompt';
       return {
@@ -42,6 +45,13 @@ export function readClaudeHooks(field: Field, reader: FormatReader, names: ToolN
       };
     },
   });
+}
+
+/** With `args`, the command is a program that gets those words as they are, but for the names of Claude Code's folders. */
+function commandLine(command: string, entry: Field): string | undefined {
+  if (!entry.get('args').exists) return command;
+  const args = entry.get('args').strict(types.texts);
+  return args && [command, ...args].map((word) => shellQuote(word).replace(FOLDER_VARIABLE, `'"$&"'`)).join(' ');
 }
 
 /** One that cannot be read is left out, so that a guard sees more and not less. */

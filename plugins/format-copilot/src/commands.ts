@@ -22,6 +22,7 @@ const FOLDER: CommandFolder = {
   extension: '.prompt.md',
   nameOf: (path) => path.at(-1) ?? '',
   read: (reader, place) => reader.markdown(place, KEYS),
+  listing: ({ fields }) => ({ otherName: types.label.read(fields.get('name').value) }),
   prepare,
 };
 

@@ -38,6 +38,6 @@ function readListed(item: Field, home: ConfiguredHome, reader: FormatReader): In
     return place ? { path: place.path, text: reader.textFor(each, place)?.replaceAll('\r\n', '\n').trim() } : [];
   });
   return [...written, ...referenced].flatMap(({ path, text }) =>
-    text ? { path, scope: home.scope, text, paths } : [],
+    text ? { path, scope: home.scope, text, paths, mayBeAnyFile: path !== item.place.path } : [],
   );
 }

@@ -2,6 +2,7 @@ import { basename, extname } from 'node:path';
 import {
   identify,
   placeIn,
+  readIgnoreFile,
   ToolNames,
   types,
   warnOfDeeperAgents,
@@ -10,7 +11,7 @@ import {
 } from '@troupejs/kit/formats';
 import type { FormatAgents, FormatReader, FoundAgent, MarkdownFile, Place } from '@troupejs/kit/formats';
 import { KEYS, readAgent, type Context } from './agent.ts';
-import { foldersOf, readServers } from './setup.ts';
+import { foldersOf, ignoreFiles, readServers } from './setup.ts';
 import { TOOLS } from './vocabulary.ts';
 
 const EDITOR_HOOK =
@@ -18,7 +19,8 @@ const EDITOR_HOOK =
 
 export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
   const folders = foldersOf(reader);
-  if (folders.length === 0) return { agents: [] };
+  const setUp = { permissions: ignoreFiles(reader).map((place) => readIgnoreFile(reader, place)) };
+  if (folders.length === 0) return { agents: [], setUp };
   const shared = (await readServers(reader)).map(({ name }) => name);
   const context: Context = { reader, shared, toolNames: new ToolNames(TOOLS, reader.services) };
   const found: FoundAgent[] = [];
@@ -27,7 +29,7 @@ export async function loadAgents(reader: FormatReader): Promise<FormatAgents> {
     warnOfIgnoredFiles(reader, hooks, EDITOR_HOOK);
     found.push(...(await readFolder(placeIn(folder, 'agents'), context)));
   }
-  return { agents: warnOfNamesakes(found) };
+  return { agents: warnOfNamesakes(found), setUp };
 }
 
 /** The JSON files come first, since a Markdown file beside them may be the prompt of one. */

@@ -9,6 +9,10 @@ export function foldersOf(reader: FormatReader): Place[] {
   return reader.toolFolders('.kiro', join(reader.environment.home, '.kiro'));
 }
 
+export function ignoreFiles(reader: FormatReader): Place[] {
+  return reader.projectFolders().map((folder) => ({ path: join(folder, '.kiroignore'), scope: 'project' }));
+}
+
 export async function readServers(reader: FormatReader): Promise<McpServer[]> {
   const files = await Promise.all(foldersOf(reader).map((folder) => reader.json(placeIn(folder, 'settings/mcp.json'))));
   return files.flatMap((file) => file?.get('mcpServers').entries() ?? []).map((entry) => readEntry(entry, reader));
@@ -67,5 +71,8 @@ export async function readCommands(reader: FormatReader): Promise<PromptCommand[
 const PARTS = ['agents', 'steering', 'prompts', 'skills', 'hooks', 'settings'];
 
 export const footprint: Footprint = {
-  places: (reader) => foldersOf(reader).flatMap((folder) => PARTS.map((name) => placeIn(folder, name))),
+  places: (reader) => [
+    ...foldersOf(reader).flatMap((folder) => PARTS.map((name) => placeIn(folder, name))),
+    ...ignoreFiles(reader),
+  ],
 };

@@ -15,11 +15,14 @@ const MOST_MATCHES = 1000;
 
 /** The user's `AGENTS.md`, and the files that `instructions` names in any configuration. */
 export async function readRules({ reader, configs }: Setup): Promise<Instruction[]> {
-  const places: Place[] = [{ path: join(userFolder(reader), 'AGENTS.md'), scope: 'user' }];
+  const places: Place[] = [];
   for (const list of configs.map((config) => config.get('instructions'))) {
     for (const item of list.lenient(types.list) ? list.entries() : []) places.push(...(await placesOf(item, reader)));
   }
-  return readPlainRules(reader, ...places);
+  return [
+    ...readPlainRules(reader, { path: join(userFolder(reader), 'AGENTS.md'), scope: 'user' }),
+    ...readPlainRules(reader, ...places).map((each) => ({ ...each, mayBeAnyFile: true })),
+  ];
 }
 
 export function readRulesIn(reader: FormatReader, folder: Place): Instruction[] {

@@ -16,6 +16,11 @@ const DRAIN_MS = 200;
 const BLOCKS = 2;
 /** What a shell exits with when the program is not executable, or not there. */
 const CANNOT_START = new Set([126, 127]);
+/** How Node, Bun, Deno, Python, Ruby, PHP and npx say that a script, or something that it imports, is not there. */
+const LACKS_CODE =
+  /Cannot find (module|package)|Module not found|No module named|\(LoadError\)|Could not open input file|could not determine executable/;
+/** The refusal in an answer that does not parse, as when the hook has put a command with quotes into its reason. */
+const REFUSAL = /"(decision|permissionDecision|permission|behavior)"\s*:\s*"(deny|block|ask)"/;
 
 type Command = Extract<HookAction, { type: 'command' }>;
 
@@ -38,13 +43,17 @@ export async function runCommand(due: Due, action: Command, run: Run, signal?: A
 
   if (code === null)
     return { broken: { reason: `${subject} was killed, or took more than ${hook.timeoutSeconds} s.` } };
-  if (CANNOT_START.has(code)) {
+  if (CANNOT_START.has(code) || (code === 1 && LACKS_CODE.test(stderr))) {
     return { broken: { reason: `${subject} could not start: ${shown(stderr)}.`, cannotStart: true } };
   }
   if (code === BLOCKS) return { decision: 'deny', reason: shown(stderr) || 'blocked, with no reason given.' };
   if (stdout.length > MOST_CHARACTERS) return { broken: { reason: `${subject} printed more than 1 MiB.` } };
 
-  const answer = dialect.answer(outputOf(stdout), occasion);
+  const output = outputOf(stdout);
+  if (occasion.moment !== 'session-start' && REFUSAL.test(output.text))
+    return { broken: { reason: `${subject} seems to object, but what it printed is not one JSON object.` } };
+
+  const answer = dialect.answer(output, occasion);
   const { reason, context, notice, halt } = answer;
   // A guard that has printed its refusal means it, whatever it exits with.
   if (code === 0 || answer.decision === 'deny') {

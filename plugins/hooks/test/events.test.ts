@@ -162,3 +162,20 @@ describe('the hooks of other formats', () => {
     expect(project.workspace.read('log')).toBe('ran\n');
   });
 });
+
+test.each([
+  ['whose script is missing', { command: `${process.execPath} absent.js` }, /could not start/],
+  ['whose script lacks a package', { command: `${process.execPath} -e "require('absent')"` }, /could not start/],
+  ['whose refusal does not parse', { command: `echo '{"decision":"block","reason":"a "b""}'` }, /not one JSON object/],
+  ['that prints more than its refusal', { command: `echo checking; ${deciding('deny')}` }, /not one JSON object/],
+  [
+    'that is a program with "args"',
+    { command: 'sh', args: ['${CLAUDE_PROJECT_DIR}/a guard.sh', "it's $HOME"] },
+    /says: it's \$HOME/,
+  ],
+])('a guard %s refuses the call', async (_, hook, reason) => {
+  const project = await open({ ...claudeHooks({ PreToolUse: '' }, hook), 'a guard.sh': 'echo "$1" >&2; exit 2' });
+  const { receipt } = await project.run(FULL);
+  expect(receipt.commands).toEqual([]);
+  expect(receipt.denials[0].reason).toMatch(reason);
+});

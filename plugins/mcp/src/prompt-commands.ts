@@ -8,6 +8,8 @@ import type { ServerTools } from './tool-source.ts';
 
 const commandName = (server: string, prompt = ''): string =>
   `mcp__${server}__${prompt}`.toLowerCase().replace(/\s+/g, '-');
+/** Claude Code writes `_` for each character that a tool's name cannot have, and people type what they know. */
+const loosely = (name: string): string => name.replace(/[^\p{L}\p{N}]/gu, '_');
 
 /** Prompts as `/mcp__SERVER__PROMPT`. Only a running server's are listed, and using one starts its server. */
 export function promptCommands(services: Services, pool: Pool, tools: ServerTools): PromptCommandSource {
@@ -28,7 +30,7 @@ export function promptCommands(services: Services, pool: Pool, tools: ServerTool
         prompts.map((prompt) => commandFor(server.name, commandName(server.name, prompt.name), prompt)),
       );
       const findUnlisted = (name: string): PromptCommand | undefined => {
-        const server = servers.find((each) => name.startsWith(commandName(each.name)));
+        const server = servers.find((each) => loosely(name).startsWith(loosely(commandName(each.name))));
         return server && commandFor(server.name, name);
       };
       return { commands, findUnlisted, diagnostics: [] };
@@ -48,7 +50,8 @@ async function invoke(
   if (!connection) throw fail(`The MCP server "${server}" is off, or not this agent's. See "troupe mcp list".`);
   if (connection.problem) throw fail(connection.problem);
   const names = connection.prompts.map((each) => commandName(server, each.name));
-  const prompt = connection.prompts[names.indexOf(name)];
+  const prompt =
+    connection.prompts[names.indexOf(name)] ?? connection.prompts[names.map(loosely).indexOf(loosely(name))];
   if (!prompt)
     throw fail(`That server's prompts: ${oneLine(names.map((each) => `/${each}`).join(', '), 500) || 'none'}.`);
   const values = valuesFor(prompt, argument);

@@ -155,3 +155,9 @@ test('a remote server of the newest era is reached with client credentials, whos
     [expect.stringMatching(/"bad".*client credentials failed/)],
   ]);
 });
+
+test("a prompt answers to Claude Code's spelling of its server's name", async () => {
+  const { run, requests } = withServers({ 'team.s': rich().s }, { plugins: [mcp, commands, allowEverything] });
+  await run({ prompt: '/mcp__team_s__triage blue old' });
+  expect(said(requests[0])).toBe('Sort for blue: old');
+});

@@ -1,5 +1,5 @@
 import type { Exchange, Tokens } from '@troupejs/kit/ai-sdk';
-import { countField } from '@troupejs/kit/direct';
+import { countField, failureIn } from '@troupejs/kit/direct';
 
 type Usage = Readonly<Record<string, unknown>>;
 
@@ -7,6 +7,7 @@ interface StreamEvent {
   readonly message?: { readonly usage?: Usage };
   readonly usage?: Usage;
   readonly type?: string;
+  readonly error?: unknown;
   readonly index?: number;
   readonly content_block?: { readonly type?: string };
   readonly delta?: { readonly type?: string };
@@ -22,7 +23,9 @@ export function readEvents(): Required<Pick<Exchange, 'watch' | 'counted'>> {
   let tokens: Tokens | undefined;
   return {
     counted: () => tokens,
-    watch({ type = '', index, content_block: block, delta, message, usage = message?.usage }: StreamEvent) {
+    watch({ type = '', index, content_block: block, delta, message, usage = message?.usage, error }: StreamEvent) {
+      // A gateway may report its own failure in another protocol's form.
+      if (error && type === '') throw failureIn(JSON.stringify({ error }));
       if (usage) tokens = updated(tokens, usage);
       if (type === 'message_stop') return 'last';
       if (type === 'content_block_start' && !BLOCKS.test(block?.type ?? '')) unknownBlocks.add(index);

@@ -1,6 +1,6 @@
 import { ModelError } from '@troupejs/core';
 import type { JsonObject, StreamPart, Tokens } from '@troupejs/kit/ai-sdk';
-import { finishPart, textField } from '@troupejs/kit/direct';
+import { failureIn, finishPart, textField } from '@troupejs/kit/direct';
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -24,6 +24,10 @@ const STOPS: Readonly<Record<string, 'length' | 'content-filter'>> = {
 /** The status that each error has when it comes before the stream. */
 const STATUSES: Readonly<Record<string, number>> = {
   invalid_request_error: 400,
+  authentication_error: 401,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
   rate_limit_error: 429,
   api_error: 500,
   overloaded_error: 529,
@@ -31,13 +35,14 @@ const STATUSES: Readonly<Record<string, number>> = {
 
 /** Reads one reply of the Messages API. */
 export class MessageReader {
-  private readonly calls = new Map<string, Called>();
+  private readonly calls = new Map<string, { readonly call: Called; readonly whole?: object }>();
   private id: string | undefined;
   private reason: string | undefined;
 
   constructor(private readonly counted: () => Tokens | undefined) {}
 
-  read({ type, index, message, content_block: block = {}, delta = {}, error }: StreamEvent): StreamPart[] {
+  read(event: StreamEvent): StreamPart[] {
+    const { type, index, message, content_block: block = {}, delta = {}, error } = event;
     switch (type) {
       case 'message_start':
         this.id ??= message?.id;
@@ -50,33 +55,34 @@ export class MessageReader {
       case 'content_block_stop':
         return this.close(String(index));
       case 'message_delta':
-        this.reason = delta.stop_reason ?? undefined;
+        this.reason = delta.stop_reason ?? this.reason;
         return [];
       case 'message_stop': {
         const unified = this.reason === undefined ? 'other' : (STOPS[this.reason] ?? 'stop');
-        return [finishPart({ unified, raw: this.reason }, this.counted())];
+        const unclosed = [...this.calls.keys()].flatMap((id) => this.close(id));
+        return [...unclosed, finishPart({ unified, raw: this.reason }, this.counted())];
       }
       default:
-        throw Object.assign(new Error(error?.message), {
-          statusCode: STATUSES[error?.type ?? ''],
-          responseBody: JSON.stringify(error),
-        });
+        throw failureIn(JSON.stringify(event), STATUSES[error?.type ?? '']);
     }
   }
 
+  /** A gateway may send a block's content whole, where the service itself starts with none. */
   private open(id: string, block: NonNullable<StreamEvent['content_block']>): StreamPart[] {
-    if (block.type === 'text') return [{ type: 'text-start', id }];
-    if (block.type === 'thinking') return [{ type: 'reasoning-start', id }];
+    const given = (field: string): StreamPart[] =>
+      block[field] ? this.extend(id, { ...block, type: `${field}_delta` }) : [];
+    if (block.type === 'text') return [{ type: 'text-start', id }, ...given('text')];
+    if (block.type === 'thinking')
+      return [{ type: 'reasoning-start', id }, ...given('thinking'), ...given('signature')];
     if (block.type === 'redacted_thinking') {
       const providerMetadata = { anthropic: { redactedData: textField(block.data, 'data') } };
       return [{ type: 'reasoning-start', id, providerMetadata }];
     }
     if (block.type !== 'tool_use') return [];
     const [toolCallId, toolName] = [textField(block.id, 'id'), textField(block.name, 'name')];
-    // A gateway may send the arguments whole.
-    const input = Object.keys(block.input ?? {}).length > 0 ? JSON.stringify(block.input) : '';
     const providerMetadata = block.caller && { anthropic: { caller: block.caller } };
-    this.calls.set(id, { type: 'tool-call', toolCallId, toolName, input, providerMetadata });
+    const call: Called = { type: 'tool-call', toolCallId, toolName, input: '', providerMetadata };
+    this.calls.set(id, { call, whole: block.input });
     return [{ type: 'tool-input-start', id: toolCallId, toolName }];
   }
 
@@ -88,7 +94,7 @@ export class MessageReader {
       const providerMetadata = { anthropic: { signature: textField(delta.signature, 'signature') } };
       return [{ type: 'reasoning-delta', id, delta: '', providerMetadata }];
     }
-    const call = this.calls.get(id);
+    const { call } = this.calls.get(id) ?? {};
     if (!call || delta.type !== 'input_json_delta') return [];
     const piece = textField(delta.partial_json, 'partial_json');
     call.input += piece;
@@ -96,8 +102,8 @@ export class MessageReader {
   }
 
   private close(id: string): StreamPart[] {
-    const call = this.calls.get(id);
+    const { call, whole } = this.calls.get(id) ?? {};
     this.calls.delete(id);
-    return call ? [call] : [];
+    return call ? [{ ...call, input: call.input || JSON.stringify(whole ?? {}) }] : [];
   }
 }

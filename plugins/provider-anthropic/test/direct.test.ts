@@ -43,3 +43,52 @@ test.each([
   expect(events.find(({ type }) => type === 'retry').reason).toMatch(/"(input_tokens|text|name)" is not/);
   expect(receipt.text).toBe('Done.');
 });
+
+const SONNET = { plugin, wire: messagesWire, model: 'anthropic/claude-sonnet-5-5' };
+const START = { type: 'message_start', message: { usage: { input_tokens: 1 } } };
+const END = [{ type: 'message_delta', delta: { stop_reason: 'tool_use' } }, { type: 'message_stop' }];
+const opened = (index, content_block) => ({ type: 'content_block_start', index, content_block });
+const closed = (index) => ({ type: 'content_block_stop', index });
+const NOTE = opened(0, { type: 'tool_use', id: 'n', name: 'note', input: { text: 'a' } });
+
+test.each([
+  ['a block that is never closed', [NOTE, ...END]],
+  [
+    'arguments both whole and in pieces',
+    [
+      NOTE,
+      { type: 'content_block_delta', index: 0, delta: { type: 'input_json_delta', partial_json: '{"text":"a"}' } },
+      closed(0),
+      ...END,
+    ],
+  ],
+  [
+    'its usage after the reason to stop',
+    [NOTE, closed(0), END[0], { type: 'message_delta', delta: {}, usage: {} }, END[1]],
+  ],
+])("a gateway's call with %s runs", async (_, events) => {
+  const { run, notes } = await createProviderHarness(SONNET, [{ events: [START, ...events] }, { text: 'Done.' }]);
+  await run();
+  expect(notes).toEqual([{ text: 'a' }]);
+});
+
+test('text and signed thinking that come whole are kept', async () => {
+  const blocks = [
+    { type: 'thinking', thinking: 'Hm.', signature: 'signed' },
+    { type: 'text', text: 'Hi.' },
+  ];
+  const events = [START, ...blocks.flatMap((block, index) => [opened(index, block), closed(index)]), ...END];
+  const { run, conversation } = await createProviderHarness(SONNET, [{ events }]);
+  expect((await run()).receipt.text).toBe('Hi.');
+  expect(JSON.stringify(conversation.messages.at(-1))).toMatch(/"Hm\.".*"signature":"signed"/);
+});
+
+test.each([
+  [{ error: { message: 'Your credit balance is too low', code: '400' } }, /out of quota/],
+  [{ type: 'error', message: 'Your credit balance is too low' }, /out of quota/],
+  [{ type: 'error', error: { type: 'permission_error', message: 'Not yours' } }, /Not yours.*Check the key/],
+])('the error %j in a stream is understood, and not retried', async (event, reason) => {
+  const { run, server } = await createProviderHarness(SONNET, [{ events: [event] }]);
+  expect((await run()).receipt.reason).toMatch(reason);
+  expect(server.requests).toHaveLength(1);
+});

@@ -4,8 +4,8 @@ import { textField } from '@troupejs/kit/direct';
 
 export interface CallFragment {
   readonly index?: number | null;
-  readonly id?: string | null;
-  readonly function?: { readonly name?: string | null; readonly arguments?: unknown };
+  readonly id?: string | number | null;
+  readonly function?: { readonly name?: string | null; readonly arguments?: unknown } | null;
   readonly extra_content?: { readonly google?: { readonly thought_signature?: string | null } | null } | null;
 }
 
@@ -39,7 +39,9 @@ export class CallGatherer {
   }
 
   finish(): StreamPart[] {
-    return this.calls.map((call) => ({
+    // Some servers end with a fragment that has nothing in it.
+    const made = this.calls.filter(({ name, input }) => name !== undefined || input !== '');
+    return made.map((call) => ({
       type: 'tool-call',
       toolCallId: this.idOf(call),
       toolName: textField(call.name, 'name'),
@@ -51,7 +53,7 @@ export class CallGatherer {
   /** Some servers give every call the index 0, or none, and some repeat a call's name in each of its fragments. */
   private callFor(fragment: CallFragment): Arriving {
     const { index, id, function: called } = fragment;
-    const atIndex = this.calls.filter((call) => call.index === index);
+    const atIndex = this.calls.filter((call) => call.index === (index ?? call.index));
     const known = atIndex.findLast((call) => !id || call.id === id) ?? (called?.name ? undefined : atIndex.at(-1));
     if (known && !startsAnother(fragment, known)) return known;
     const call = { index, id, input: '' };
@@ -61,7 +63,7 @@ export class CallGatherer {
 
   /** Some servers give no ids, and some give all calls the same. */
   private idOf(call: Arriving): string {
-    const { id } = call;
+    const id = typeof call.id === 'number' ? String(call.id) : call.id;
     const isFree = id && !this.calls.some(({ usedId }) => usedId === id);
     call.usedId ??= isFree ? textField(id, 'id') : `call_${randomUUID().replaceAll('-', '')}`;
     return call.usedId;
@@ -73,7 +75,8 @@ function startsAnother({ function: called }: CallFragment, { name, input }: Arri
   return called.name !== name || (argumentsIn(called).trimStart().startsWith('{') && isWholeJson(input));
 }
 
-function argumentsIn({ arguments: given }: CallFragment['function'] = {}): string {
+function argumentsIn(called: CallFragment['function']): string {
+  const given = called?.arguments;
   return typeof given === 'object' && given ? JSON.stringify(given) : textField(given ?? '', 'arguments');
 }
 

@@ -1,5 +1,5 @@
 import type { StreamPart, Tokens } from '@troupejs/kit/ai-sdk';
-import { countField, finishPart, textField } from '@troupejs/kit/direct';
+import { countField, failureIn, finishPart, textField } from '@troupejs/kit/direct';
 import { CallGatherer, type CallFragment } from './calls.ts';
 import { joinPieces, type Reasoning } from './reasoning.ts';
 
@@ -26,15 +26,33 @@ interface Usage {
   readonly cost?: unknown;
 }
 
-export interface Chunk {
-  readonly error?: string | { readonly message?: string; readonly metadata?: { readonly raw?: unknown } };
+/** OpenRouter may put an error in a choice, and Moonshot its usage. */
+interface Report {
+  readonly error?: unknown;
   readonly usage?: Usage | null;
-  readonly choices?: readonly { readonly finish_reason?: string | null; readonly delta?: Delta | null }[] | null;
 }
 
-const STOPS: Readonly<Record<string, 'length' | 'content-filter'>> = {
+interface Choice extends Report {
+  readonly finish_reason?: string | null;
+  readonly delta?: Delta | null;
+}
+
+export interface Chunk extends Report {
+  /** vLLM's errors have `error` here. */
+  readonly object?: string;
+  readonly x_groq?: Report | null;
+  readonly choices?: readonly Choice[] | null;
+}
+
+/** With the words of Mistral, DeepSeek and Z.ai for a reply that is not whole. */
+const STOPS: Readonly<Record<string, 'length' | 'content-filter' | 'error'>> = {
   length: 'length',
+  model_length: 'length',
+  model_context_window_exceeded: 'length',
   content_filter: 'content-filter',
+  sensitive: 'content-filter',
+  insufficient_system_resource: 'error',
+  network_error: 'error',
 };
 
 /** Reads one reply of Chat Completions, in any of the ways in which servers send it. */
@@ -47,10 +65,13 @@ export class ChunkReader {
   private reason: string | undefined;
   private isRefusal = false;
 
-  *read({ error, usage, choices }: Chunk): Iterable<StreamPart> {
-    if (error) yield { type: 'error', error: withCause(error) };
+  *read(chunk: Chunk): Iterable<StreamPart> {
+    const choice = chunk.choices?.[0] ?? {};
+    const error = chunk.object === 'error' ? chunk : chunk.error || choice.error;
+    if (error) throw failureIn(JSON.stringify({ error }));
+    const usage = chunk.usage ?? choice.usage ?? chunk.x_groq?.usage;
     if (usage) this.count(usage);
-    const { delta, finish_reason: reason } = choices?.[0] ?? {};
+    const { delta, finish_reason: reason } = choice;
     this.reason = reason || this.reason;
     if (!delta) return;
 
@@ -94,11 +115,4 @@ export class ChunkReader {
       cacheWrite: 0,
     };
   }
-}
-
-/** A gateway's own message may say nothing, with the cause beside it. */
-function withCause(error: NonNullable<Chunk['error']>): unknown {
-  return typeof error === 'object' && error.metadata?.raw
-    ? { ...error, message: JSON.stringify(error.metadata) }
-    : error;
 }

@@ -177,3 +177,58 @@ test.each([
   const { run } = await createProviderHarness(example, [], { provider: { baseUrl } });
   expect((await run()).receipt.reason).toMatch(reason);
 });
+
+const [FIRST] = whole('a', { id: 'x', index: 0 });
+
+test.each([
+  ['a fragment whose function is null', [FIRST, { index: 0, function: null }]],
+  ['an empty fragment after it', [FIRST, { index: 1, id: '', function: { name: '', arguments: '' } }]],
+  ['a number for an id', [{ ...FIRST, id: 1 }]],
+  ['an index in its first fragment only', [pieces('a', { id: 'x', index: 0 })[0], ...pieces('a', {}).slice(1)]],
+])('a call with %s runs once', async (_, fragments) => {
+  const turn = stream(fragments.map((each) => ({ tool_calls: [each] })));
+  const { run, notes } = await createProviderHarness(example, [turn, DONE]);
+  await run();
+  expect(notes).toEqual([{ text: 'a' }]);
+});
+
+async function answeredWith(body) {
+  const baseUrl = await listen((_request, response) => response.end(body));
+  const { run } = await createProviderHarness(example, [], { provider: { baseUrl }, limits: { retries: 0 } });
+  return (await run()).receipt;
+}
+const chunk = (fields) => `data: ${JSON.stringify(fields)}\n\n`;
+const saying = (finish_reason, more = {}) => ({ choices: [{ delta: { content: 'Hi.' }, finish_reason, ...more }] });
+const SPENT = { code: 402, message: 'Pay first' };
+
+test.each([
+  ['in a choice', chunk(saying('error', { error: SPENT }))],
+  ['as the chunk itself', chunk({ object: 'error', ...SPENT })],
+  ['in a field of its own', `error: ${JSON.stringify(SPENT)}\n\n`],
+  ['as the text of an event', 'event: error\ndata: Pay first: insufficient_quota\n\n'],
+  ['as a document', JSON.stringify({ error: SPENT })],
+])('an error under HTTP 200 is understood when it comes %s', async (_, body) => {
+  expect((await answeredWith(body)).reason).toMatch(/Pay first.*out of quota/);
+});
+
+test.each(['insufficient_system_resource', 'network_error'])('a reply that ends with %s is not whole', async (why) => {
+  expect(await answeredWith(chunk(saying(why)))).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining(why),
+  });
+});
+
+test('the last event needs no blank line after it, but must be whole', async () => {
+  const body = chunk(saying('stop'));
+  expect((await answeredWith(body.slice(0, -1))).text).toBe('Hi.');
+  expect((await answeredWith(body.slice(0, -4))).reason).toMatch(/cut off/);
+});
+
+const USAGE = { prompt_tokens: 7, completion_tokens: 2 };
+
+test.each([
+  ['Moonshot', saying('stop', { usage: USAGE })],
+  ['Groq', { ...saying('stop'), x_groq: { usage: USAGE } }],
+])('usage counts where %s puts it', async (_, fields) => {
+  expect((await answeredWith(chunk(fields))).usage).toMatchObject({ input: 7, output: 2 });
+});

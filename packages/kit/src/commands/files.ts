@@ -19,7 +19,7 @@ export interface CommandFolder {
   nameOf(path: readonly string[]): string;
   read(reader: FormatReader, place: Place): Promise<MarkdownFile | undefined>;
   /** More that a list of commands shows. */
-  listing?(file: MarkdownFile): Pick<PromptCommand, 'forModel' | 'hidden'>;
+  listing?(file: MarkdownFile): Pick<PromptCommand, 'forModel' | 'hidden' | 'otherName'>;
   prepare(file: CommandFile, argument: string): Promise<Invocation> | Invocation;
 }
 

@@ -38,6 +38,7 @@ export function findPromptCommand(
   const endings = commands.filter(({ name }) => name.endsWith(`:${wanted}`));
   return (
     commands.find(({ name }) => name === wanted) ??
+    commands.find(({ otherName }) => otherName?.toLowerCase() === wanted) ??
     [...commands, ...shadowed].find(({ name, format }) => [`${format}:${name}`, `prompt:${name}`].includes(wanted)) ??
     (endings.length === 1 ? endings[0] : findUnlisted?.(wanted))
   );

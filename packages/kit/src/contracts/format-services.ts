@@ -24,6 +24,8 @@ export interface Instruction {
   readonly paths?: readonly string[];
   /** Where `paths` start. Omitted: the project's root. */
   readonly base?: string;
+  /** A setting points at this file, which may be one that the rules keep from the agent. */
+  readonly mayBeAnyFile?: boolean;
 }
 
 export interface Reading {
@@ -66,6 +68,8 @@ export interface Invocation {
 /** A prompt that the user starts by name, as `/name`. */
 export interface PromptCommand {
   readonly name: string;
+  /** It also answers to this, unless another command has that name. */
+  readonly otherName?: string;
   readonly description?: string;
   readonly agent?: string;
   readonly model?: string;

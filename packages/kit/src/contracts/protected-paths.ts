@@ -10,7 +10,7 @@ export const PROTECTED_NAMES: readonly string[] = [
   '.claude', '.claude.json', '.mcp.json', '.firebender', 'firebender.json', '.fx', '.fx.json',
   '.opencode', 'opencode.json', 'opencode.jsonc', '.codex', '.gemini', '.cursor', '.copilot', '.kiro', '.agents',
   '.github/agents', '.github/chatmodes', '.github/hooks', '.github/prompts', '.cursorignore', '.geminiignore',
-  '.vscode/mcp.json', '.troupe', '.trouperc', '.trouperc.*', 'troupe.config.*',
+  '.kiroignore', '.vscode/mcp.json', '.troupe', '.trouperc', '.trouperc.*', 'troupe.config.*',
   '.profile', '.bashrc', '.bash_profile', '.bash_login', '.zshrc', '.zshenv', '.zprofile', '.zlogin', '.envrc',
 ];
 

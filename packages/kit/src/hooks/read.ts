@@ -18,6 +18,8 @@ export interface HookSyntax {
   readonly switches?: readonly string[];
   /** Where an entry has its command. Omitted: `command`. */
   readonly commandKeys?: readonly [string, ...string[]];
+  /** For a format in which an entry has more of its command line under other keys. */
+  commandLine?(command: string, entry: Field): string | undefined;
   /** The rest of what an entry says. */
   details(
     entry: Field,
@@ -76,7 +78,8 @@ function readEvent(event: string, list: Field, reader: FormatReader, syntax: Hoo
   ): HookAction | undefined => {
     const type = entry.get('type').exists ? read(entry.get('type'), types.text)?.toLowerCase() : 'command';
     if (type === 'command') {
-      const command = read(entry.get(...(syntax.commandKeys ?? ['command'])), types.text);
+      const written = read(entry.get(...(syntax.commandKeys ?? ['command'])), types.text);
+      const command = written && syntax.commandLine ? syntax.commandLine(written, entry) : written;
       return command === undefined ? undefined : { type, command, ...place };
     }
     if (type === 'prompt') {

@@ -42,7 +42,8 @@ export class AliasChooser implements ModelChooser {
   /** The model that an agent's file names or, when that cannot be served, the nearest that can. */
   private findNearest(name: string, agent: AgentDefinition, lookup: ModelLookup, parent?: Run): Model {
     const { environment } = this.services;
-    const writtenIn = agent.source.path ? displayPath(agent.source.path, environment) : agent.id;
+    const file = agent.origins?.model?.path ?? agent.source.path;
+    const writtenIn = file ? displayPath(file, environment) : agent.id;
     const found = lookup.find(name, 'agent');
     if (lookup.isAliased(name)) return ready(found, name, lookup, writtenIn);
     const meant = found && pinned(found, agent.pinnedModels?.[undecorated(name).toLowerCase()]);

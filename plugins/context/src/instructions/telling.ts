@@ -29,7 +29,8 @@ export async function tell(
     const identity = identityOf(instruction);
     if (identity === '' || told.has(identity) || known(identity)) return;
     const source = reader.locate(path);
-    if (run && scope === 'project' && (depth > 0 || mayBeAnotherFile(source)) && (await isDenied(run, source))) {
+    const isDoubtful = (): boolean => depth > 0 || instruction.mayBeAnyFile || mayBeAnotherFile(source);
+    if (run && scope === 'project' && isDoubtful() && (await isDenied(run, source))) {
       return reader
         .field({ path, scope })
         .warn('denied', 'These instructions were left out: a rule keeps them from this agent.');
