@@ -22,7 +22,8 @@ const setUp = (side: string) => ({
   '.claude/rules/js.md': markdown('paths: ["src/*.js"]', `${side}-rule`),
   '.claude/skills/lint/SKILL.md': markdown(`description: ${side}-shelf`, `${side}-skill`),
   '.claude/skills/lint/more.md': `${side}-resource`,
-  '.claude/commands/go.md': `${side}-command`,
+  '.claude/commands/go.md': `${side}-command @docs/list.md @docs/added.md @$ARGUMENTS`,
+  'docs/list.md': `${side}-attachment`,
   'extra.md': `${side}-flag`,
 });
 
@@ -31,6 +32,7 @@ test('all that instructs is the revision’s, and the files to work on are the c
   workspace.write({
     ...setUp('EVIL'),
     'src/code.js': 'new code',
+    'src/named.js': 'named by the user',
     'docs/added.md': 'EVIL',
     'CLAUDE.md': 'EVIL',
     'src/AGENTS.md': 'EVIL',
@@ -51,13 +53,15 @@ test('all that instructs is the revision’s, and the files to work on are the c
   const server = await startModelServer(messagesWire(), [{ calls }, { text: 'Fine.' }]);
   const { code, stderr } = await troupe(
     workspace,
-    ['-p', '/go', '--config-ref', 'HEAD', '--agent', 'judge', '--append-system-prompt-file', 'extra.md'],
+    ['-p', '/go src/named.js', '--config-ref', 'HEAD', '--agent', 'judge', '--append-system-prompt-file', 'extra.md'],
     { env: { ANTHROPIC_API_KEY: MOCK_KEY, ANTHROPIC_BASE_URL: server.url } },
   );
 
   expect([code, stderr]).toEqual([0, expect.not.stringContaining('warning')]);
   const seen = JSON.stringify(server.requests.at(-1));
+  expect(seen).toContain('named by the user');
   expect([...new Set(seen.match(/(?<=BASE-)\w+/g))].sort()).toEqual([
+    'attachment',
     'command',
     'flag',
     'import',

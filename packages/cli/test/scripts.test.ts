@@ -136,6 +136,17 @@ describe('a command line written for Claude Code', () => {
     expect(requests[0]).toContain('"text":"Read the file"');
   });
 
+  test('a tool that is disallowed as a whole is not offered, and is refused if it is called', async () => {
+    const flags = ['--disallowedTools', 'Bash,Task,WebFetch,Edit(secret)'];
+    const { json, requests } = await run([...JSON_RUN, ...flags], { turns: touching });
+    const offered = JSON.parse(requests[0]).tools.map(({ name }) => name);
+    expect(['shell', 'delegate', 'web_fetch', 'read', 'edit'].filter((name) => offered.includes(name))).toEqual([
+      'read',
+      'edit',
+    ]);
+    expect([json().commands, json().denials.length]).toEqual([[], 3]);
+  });
+
   test('paths start where Claude Code starts them, and acceptEdits stays in the working folder', async () => {
     const paths = ['../top/a', 'near/a', 'secret', '../b', 'ok'];
     const turns = [

@@ -22,7 +22,7 @@ import { defaultLoader } from './default-agent.ts';
 import { requireEnforcers } from './enforcers.ts';
 import { addDirFlag } from './flags/add-dir.ts';
 import { feedFlags } from './flags/run-flags.ts';
-import { choosePlugins, holdPluginWishes } from './plugins/choose.ts';
+import { choosePlugins, holdPluginWishes, switchedOff } from './plugins/choose.ts';
 import { pluginListCommand } from './plugins/command.ts';
 import { BROUGHT, BUILT_IN } from './plugins/first-party.ts';
 import { runCommand } from './run/command.ts';
@@ -84,7 +84,8 @@ async function assemble(
   const files = await loadConfigFiles(place, trust);
   const { uses, entryFiles } = await choose(files);
 
-  const forOtherFolder = ({ projectRoot, env, plugins = [], trust: kind }: OtherRuntime): Promise<Runtime> => {
+  const forOtherFolder = (wanted: OtherRuntime): Promise<Runtime> => {
+    const { projectRoot, env, plugins = [], without = [], trust: kind } = wanted;
     const cwd = join(projectRoot, relative(place.projectRoot, place.cwd));
     // A preview is there to show what its own files say.
     const revision = kind === 'preview' ? undefined : place.revision;
@@ -92,7 +93,7 @@ async function assemble(
     const otherTrust = kind === 'preview' ? previewTrust() : trustInCopy(trust, place.projectRoot, projectRoot);
     const chooseSame: Choose = async (otherFiles) => {
       if (kind === 'preview') holdPluginWishes(otherFiles, otherTrust);
-      return { uses: [...uses, ...plugins], entryFiles: [] };
+      return { uses: switchedOff(without, [...uses, ...plugins]), entryFiles: [] };
     };
     // The servers that flags gave are in none of the project's files, so a copy has to be handed them.
     const given = kind === 'same' ? runtime.all(mcpCatalogueSlot).filter(({ standing }) => standing) : [];

@@ -1,5 +1,5 @@
 import { phases, type Conversation, type Message, type Middleware, type Run } from '@troupejs/core';
-import { earlierSessionSlot, type MessageCheck, type Occasion } from '@troupejs/kit/contracts';
+import { earlierSessionSlot, tidyingSlot, type MessageCheck, type Occasion } from '@troupejs/kit/contracts';
 import { textOf, userMessage } from '@troupejs/kit/text';
 import { perConversation, perRun } from '@troupejs/kit/tools';
 import { announce, contextIn, execute, objectionsIn, type Heard } from './fire.ts';
@@ -60,7 +60,8 @@ export const aroundRuns: Middleware = {
     if (hooksAt(moment, run).length === 0) return undefined;
     const count = sentBack(run);
     const answer = textOf(run.conversation.messages.at(-1) ?? { content: '' });
-    const objections = objectionsIn(await announce({ moment, answer, repeats: count.times }, run)).join('\n');
+    const hear = (): Promise<Heard[]> => announce({ moment, answer, repeats: count.times }, run);
+    const objections = objectionsIn(await (run.services.find(tidyingSlot)?.(run, hear) ?? hear())).join('\n');
     run.signal.throwIfAborted();
     if (objections === '') return undefined;
     if (++count.times <= MOST_CONTINUATIONS) return userMessage(objections, { hooks: 'Stop' });

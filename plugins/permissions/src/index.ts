@@ -8,6 +8,7 @@ import { gate } from './gate.ts';
 import { ruleBook, userLayer } from './rule-book.ts';
 import { ruleMatcher } from './rule-matcher.ts';
 import { listening } from './wishes.ts';
+import { withholding } from './withholding.ts';
 
 /** A rule that cannot be read stops the run before it starts, and not at the call that it was meant for. */
 const ruleCheck: Middleware = {
@@ -29,6 +30,6 @@ export default {
     host.add(onlyReadsSlot, () => onlyReads);
     host.add(ruleBookSlot, () => ruleBook);
     host.add(ruleMatcherSlot, () => ruleMatcher);
-    for (const layer of [ruleCheck, listening]) host.add(slots.middleware, () => layer);
+    for (const layer of [ruleCheck, listening, withholding]) host.add(slots.middleware, () => layer);
   },
 } satisfies Plugin;

@@ -116,3 +116,15 @@ test.each([
   expect(events.find(({ type }) => type === 'tool-end').result.content[0].text.split('\n')).toEqual(printed);
   expect(['inside', '../beside'].filter((path) => workspace.exists(path))).toEqual(created);
 });
+
+test('an added folder can be written, apart from what confines agents there', async () => {
+  const workspace = createWorkspace({ '../more/.claude/settings.json': '' });
+  const turns = [
+    call('shell', { command: tries('../more/new', '../more/.claude/settings.json', '../beside') }),
+    'Done.',
+  ];
+  const flags = ['--sandbox', '--permission-mode', 'full-access', '--add-dir', '../more'];
+  await troupe(workspace, ['run', 'Go.', ...flags, ...scripted(workspace, turns)]);
+  expect([workspace.read('../more/new'), workspace.read('../more/.claude/settings.json')]).toEqual(['x\n', '']);
+  expect(workspace.exists('../beside')).toBe(false);
+});

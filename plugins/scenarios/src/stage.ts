@@ -35,6 +35,8 @@ export async function onStage<T>(
       projectRoot: copy,
       env: isLive ? runtime.environment.env : bare,
       plugins: isFree ? [] : [confinedTo(copy)],
+      // The copy is thrown away, and records of it would push the user's own out of the store.
+      without: ['undo'],
       trust: 'same',
     });
     return work(stage).finally(() => stage.close());

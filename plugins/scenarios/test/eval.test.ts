@@ -134,3 +134,9 @@ test('an interrupted evaluation keeps what had finished', async () => {
   ]);
   expect(JSON.parse(workspace.read('r.json'))).toEqual(json());
 });
+
+test('what the runs do in their copies takes no room in the store of undo', async () => {
+  const { evaluate, on, workspace } = project({ permissions: { mode: 'full-access' } });
+  expect((await evaluate(...on('writes'), '--runs', '1', '--json')).json().results).toMatchObject([{ passed: 1 }]);
+  expect(workspace.exists('~/.local/state/troupe/undo')).toBe(false);
+});

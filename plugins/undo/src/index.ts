@@ -1,6 +1,6 @@
 import { API_VERSION, slots, type Plugin } from '@troupejs/core';
-import { chatCommandSlot, commandSlot, type ChatCommand, type Command } from '@troupejs/kit/contracts';
-import { recording } from './layer.ts';
+import { chatCommandSlot, commandSlot, tidyingSlot, type ChatCommand, type Command } from '@troupejs/kit/contracts';
+import { recording, tidying } from './layer.ts';
 import { DEFAULT_SETTINGS, SETTINGS_SCHEMA, type UndoSettings } from './settings.ts';
 
 const COMMANDS: readonly Command[] = [
@@ -54,8 +54,8 @@ export default {
   options: SETTINGS_SCHEMA,
   setup(host, settings) {
     host.add(slots.middleware, () => recording({ ...DEFAULT_SETTINGS, ...settings }));
+    host.add(tidyingSlot, () => tidying);
     for (const command of COMMANDS) host.add(commandSlot, () => command);
-    // This plugin is set up after the user's, which may have had an /undo of their own all along.
-    for (const command of CHAT_COMMANDS) host.add(chatCommandSlot, () => ({ ...command, givesWay: true }));
+    for (const command of CHAT_COMMANDS) host.add(chatCommandSlot, () => command);
   },
 } satisfies Plugin<Partial<UndoSettings>>;

@@ -1,5 +1,5 @@
 import { phases, type CheckedCall, type Effect, type Middleware, type Run } from '@troupejs/core';
-import { jobsIn, onlyReadsSlot } from '@troupejs/kit/contracts';
+import { jobsIn, onlyReadsSlot, type Tidying } from '@troupejs/kit/contracts';
 import { perRun } from '@troupejs/kit/tools';
 import type { Recorder } from './record/recorder.ts';
 import { recordedIn } from './recorded.ts';
@@ -30,6 +30,11 @@ export function recording(settings: UndoSettings): Middleware {
     },
   };
 }
+
+export const tidying: Tidying = async (run, work) => {
+  const recorder = await tree(run.root).recorder;
+  return recorder ? recorder.aroundTidying(run, work) : work();
+};
 
 async function mayWrite(call: CheckedCall, run: Run): Promise<boolean> {
   // What the user runs with `!` is the user's own change.

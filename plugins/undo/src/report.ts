@@ -13,6 +13,7 @@ const REASONS: Readonly<Record<Reason, string>> = {
   unreadable: 'it cannot be read',
   special: 'it is no ordinary file',
   outside: 'it is outside the workspace',
+  'moved-in': 'it was moved here from a place that is not covered, and may be the only copy',
   repository: 'commits, branches and what is staged stay as they are',
 };
 

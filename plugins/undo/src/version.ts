@@ -16,7 +16,7 @@ export interface Change {
 }
 
 /** Why a path is not covered. */
-export type Reason = 'ignored' | 'large' | 'unreadable' | 'special' | 'outside' | 'repository';
+export type Reason = 'ignored' | 'large' | 'unreadable' | 'special' | 'outside' | 'repository' | 'moved-in';
 
 /** Something that changed, and cannot be taken back. */
 export interface Gap {

@@ -111,3 +111,29 @@ test('the model is told once of an undo and of a redo, and so is a fork, which c
   await session('undo', fork.conversation.id);
   expect(state()).toEqual({});
 });
+
+test('a file that was moved in from where nothing is recorded is not deleted, and one that the agent made there is', async () => {
+  const { run, session, workspace } = stage({
+    files: { '.gitignore': '.env\ndata/\n', '.env': 'key', 'data/rows': 'rows', '../far': 'far', old: 'old' },
+    script: [
+      shell('echo made > ../made'),
+      ...commands('mv .env env; mv data archive; mv ../far ../made .; mv old new; cp -p env copy'),
+    ],
+  });
+  await new Promise((resolve) => setTimeout(resolve, 50));
+  await run();
+  expect((await session('undo')).stdout).toContain('Not covered: env (it was moved here');
+  expect(['env', 'archive/rows', 'far', 'old'].map(workspace.read)).toEqual(['key', 'rows', 'far', 'old']);
+  expect(['made', 'new', 'copy'].filter(workspace.exists)).toEqual([]);
+});
+
+test('an undo names an added folder, and does not pass over the message that worked there', async () => {
+  const { run, session, workspace } = stage({
+    files: { '../more/f': '' },
+    script: commands('touch a', 'rm ../more/f'),
+  });
+  await run();
+  await run({ folders: [workspace.path('../more')] });
+  expect((await session('undo')).stdout).toContain(`the added folder ${workspace.path('../more')} is not covered`);
+  expect(workspace.exists('a')).toBe(true);
+});

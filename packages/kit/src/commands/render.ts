@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Caller, ContentPart, Denial, Run } from '@troupejs/core';
 import type { CommandPart } from '../contracts/index.ts';
+import { inProject, inRevision } from '../files/index.ts';
 import { textOf } from '../text/index.ts';
 import { pathIn, shownPath } from '../tools/index.ts';
 
@@ -16,8 +17,11 @@ export async function renderParts(
     if (typeof part === 'string') text += part;
     else if ('file' in part) {
       text += part.written;
+      const named = pathIn(run, part.file);
+      // A file that the command itself names instructs as much as its text does.
+      const path = part.isArgument ? named : inRevision(named, run.services.environment);
       // Much that starts with @ is a package or a person.
-      if (existsSync(pathIn(run, part.file))) files.add(pathIn(run, part.file));
+      if (existsSync(path)) files.add(path);
     } else {
       const result = await run.invoke('shell', { command: part.shell }, { by });
       run.signal.throwIfAborted();
@@ -31,7 +35,9 @@ export async function renderParts(
 }
 
 async function attach(path: string, run: Run, by: Caller): Promise<ContentPart[]> {
-  const name = shownPath(run, path);
+  const { environment } = run.services;
+  const own = inProject(path, environment);
+  const name = shownPath(run, own) + (own === path ? '' : ` (as it is in ${environment.revision?.name})`);
   const result = await run.invoke('read', { path }, { by });
   if (!result.isError) return [{ type: 'text', text: `The command attaches ${name}:` }, ...result.content];
   run.emit({ type: 'notice', severity: 'warning', message: `${name} was not attached. ${textOf(result)}` });

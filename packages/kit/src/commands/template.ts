@@ -49,9 +49,8 @@ export function toParts(template: string, placeholders: Placeholders, marks?: Ma
   for (const match of marks ? template.matchAll(marks) : []) {
     const { script, shell = script, file = '' } = match.groups ?? {};
     parts.push(fill(template.slice(position, match.index)));
-    parts.push(
-      shell === undefined ? { file: fill(file), written: fill(match[0]) } : { shell: fill(shell, quoted).trim() },
-    );
+    if (shell !== undefined) parts.push({ shell: fill(shell, quoted).trim() });
+    else parts.push({ file: fill(file), written: fill(match[0]), ...(fill(file) !== file && { isArgument: true }) });
     position = match.index + match[0].length;
   }
   parts.push(fill(template.slice(position)));

@@ -65,8 +65,6 @@ export interface ChatCommand {
   readonly summary: string;
   /** A key that also runs it, such as `ctrl+t`. `escape escape` is Esc twice while nothing runs. */
   readonly key?: string;
-  /** Its name and its key go to any other command that wants them, whichever was added last. */
-  readonly givesWay?: boolean;
   /** The arguments to suggest after its name. */
   complete?(runtime: Runtime): Promise<readonly Choice[]>;
   run(context: ChatCommandContext): Promise<void>;

@@ -9,3 +9,8 @@ export interface Edits {
 
 /** `previewEdits` and `commitEdits` forward to this. */
 export const editsSlot = defineSlot<Edits>('edits');
+
+/** Runs what may go over an agent's changes once it has answered, such as a formatter, so that this counts as its work. */
+export type Tidying = <T>(run: Run, work: () => Promise<T>) => Promise<T>;
+
+export const tidyingSlot = defineSlot<Tidying>('tidying');

@@ -49,8 +49,11 @@ export interface InstructionSource {
   loadIn?(folder: string): Promise<FoundInstructions>;
 }
 
-/** Text, the output of a command, or a file that is attached and stays mentioned as `written`. */
-export type CommandPart = string | { readonly shell: string } | { readonly file: string; readonly written: string };
+/** Text, the output of a command, or a file that is attached and stays mentioned as `written`. With `isArgument`, the user named it. */
+export type CommandPart =
+  | string
+  | { readonly shell: string }
+  | { readonly file: string; readonly written: string; readonly isArgument?: boolean };
 
 /** One use of a command, with its arguments in place. Nothing in it has been run or read yet. */
 export interface Invocation {

@@ -6,6 +6,8 @@ export interface OtherRuntime {
   readonly env: Environment['env'];
   /** Besides those of this runtime. */
   readonly plugins?: readonly PluginUse[];
+  /** The names of plugins that every runner has, and that are of no use there. */
+  readonly without?: readonly string[];
   /**
    * `same`: what the user approved for this project holds there too.
    * `preview`: everything is read as if it were trusted, except what `actsAtOnce`, and all of it is `held` to be shown.

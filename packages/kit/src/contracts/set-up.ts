@@ -100,9 +100,11 @@ export function formatsOf({ source, boundBy = [] }: AgentDefinition): string[] {
   return [...new Set([source.format, ...boundBy.map(({ format }) => format)])];
 }
 
-/** Whether a real path is in the run's working folder, or in one that the user or the settings have added to it. */
-export function isInWorkspace({ cwd, root, agent }: Pick<Run, 'cwd' | 'root' | 'agent'>, realPath: string): boolean {
-  if (isInside(cwd, realPath)) return true;
-  const added = [...(root.request.folders ?? []), ...(agent.boundBy ?? []).flatMap(({ folders = [] }) => folders)];
-  return added.some((folder) => isInside(folder, realPath));
+/** The run's working folder, then those that the user or the settings have added to it. */
+export function workspaceOf({ cwd, root, agent }: Pick<Run, 'cwd' | 'root' | 'agent'>): string[] {
+  return [cwd, ...(root.request.folders ?? []), ...(agent.boundBy ?? []).flatMap(({ folders = [] }) => folders)];
+}
+
+export function isInWorkspace(run: Pick<Run, 'cwd' | 'root' | 'agent'>, realPath: string): boolean {
+  return workspaceOf(run).some((folder) => isInside(folder, realPath));
 }

@@ -54,6 +54,12 @@ export async function choosePlugins(
   return { uses: [...chosen], entryFiles };
 }
 
+export function switchedOff(names: readonly string[], uses: readonly PluginUse[]): PluginUse[] {
+  const chosen = new Map<Plugin, unknown>(uses.map(pairOf));
+  for (const plugin of BROUGHT) if (names.includes(plugin.name)) chosen.set(plugin, false);
+  return [...chosen];
+}
+
 function withAllBrought(plugins: readonly Plugin[]): Plugin[] {
   const all = new Set(plugins);
   for (const { brings = [] } of all) for (const use of brings) all.add(pairOf(use)[0]);

@@ -16,8 +16,7 @@ export function parseCommand(text: string): { readonly name: string; readonly ar
 }
 
 export function chatCommands(runtime: Runtime): ChatCommand[] {
-  const weakestFirst = runtime.all(chatCommandSlot).toSorted((a, b) => Number(!a.givesWay) - Number(!b.givesWay));
-  return [...new Map(weakestFirst.map((each) => [each.name.toLowerCase(), each])).values()];
+  return [...new Map(runtime.all(chatCommandSlot).map((each) => [each.name.toLowerCase(), each])).values()];
 }
 
 export function findCommand(runtime: Runtime, name: string): ChatCommand | undefined {

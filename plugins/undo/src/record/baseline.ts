@@ -29,7 +29,7 @@ interface Index {
  */
 export class Baseline {
   readonly pack: Pack;
-  private readonly disk: Disk;
+  readonly disk: Disk;
   private readonly folder: string;
   private readonly release: () => void;
   private readonly saved: Index;

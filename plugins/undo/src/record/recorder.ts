@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { messageOf, TroupeError, type CheckedCall, type Run, type ToolResult } from '@troupejs/core';
-import { jobsIn, maskSecrets } from '@troupejs/kit/contracts';
+import { jobsIn, maskSecrets, workspaceOf } from '@troupejs/kit/contracts';
 import { isInside, realPathOf } from '@troupejs/kit/files';
 import { oneLine, textOf } from '@troupejs/kit/text';
 import { perConversation, warnOnce } from '@troupejs/kit/tools';
@@ -17,6 +17,17 @@ import { watchFiles, watchWorkspace, type Watch } from './watch.ts';
 
 const JOB_CAVEAT = 'A job ran in the background. What it changed between calls cannot be told from your own changes.';
 
+/** Their contents are held in memory meanwhile. */
+const MOST_TIDIED = 200;
+
+/** Gives the files that some work may write, or `undefined` for any. */
+type Declare = () => Promise<string[] | undefined>;
+
+interface Watched<T> {
+  readonly result: T;
+  readonly written?: string[] | void;
+}
+
 /** A workspace that was found too large is not counted again for every command. */
 const memory = perConversation((): { refusal?: TroupeError } => ({}));
 
@@ -25,6 +36,9 @@ export class Recorder {
   private readonly journal: Journal;
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly caveats = new Set<string>();
+  private readonly since = Date.now();
+  /** The files that this message's calls have changed. */
+  private readonly changed = new Set<string>();
   private baseline: Baseline | undefined;
   /** What the conversation's earlier journals take. Absent until this one is open. */
   private earlierBytes: number | undefined;
@@ -37,11 +51,15 @@ export class Recorder {
     this.journal = new Journal(randomUUID(), root.services.environment);
   }
 
-  around(call: CheckedCall, run: Run, perform: () => Promise<ToolResult>): Promise<ToolResult> {
-    if (this.isClosed) return perform();
-    const result = this.record(call, run, perform).finally(() => this.underWay.delete(result));
-    this.underWay.add(result);
-    return result;
+  async around(call: CheckedCall, run: Run, perform: () => Promise<ToolResult>): Promise<ToolResult> {
+    const { result, written } = await this.track(() => filesDeclaredBy(call, run), run, perform);
+    return written?.length ? withWrites(result, call, written) : result;
+  }
+
+  /** It watches only what the calls changed. The answer is on the screen by now, and the user may be back at work. */
+  async aroundTidying<T>(run: Run, work: () => Promise<T>): Promise<T> {
+    const files = [...this.changed].slice(-MOST_TIDIED);
+    return files.length === 0 ? work() : (await this.track(async () => files, run, work)).result;
   }
 
   async close(): Promise<void> {
@@ -52,27 +70,36 @@ export class Recorder {
     prune(this.root.services.environment, this.settings.maxMegabytes * MEGABYTE, this.ownFolders);
   }
 
-  private async record(call: CheckedCall, run: Run, perform: () => Promise<ToolResult>): Promise<ToolResult> {
-    const end = await this.begin(call, run).catch((error: unknown) => this.giveUp(error, run));
-    let result: ToolResult;
+  private async track<T>(declare: Declare, run: Run, perform: () => Promise<T>): Promise<Watched<T>> {
+    if (this.isClosed) return { result: await perform() };
+    const watched = this.record(declare, run, perform).finally(() => this.underWay.delete(watched));
+    this.underWay.add(watched);
+    return watched;
+  }
+
+  private async record<T>(declare: Declare, run: Run, perform: () => Promise<T>): Promise<Watched<T>> {
+    const end = await this.begin(declare, run).catch((error: unknown) => this.giveUp(error, run));
+    let result: T;
     let written: string[] | void;
     try {
       result = await perform();
     } finally {
       written = await end?.().catch((error: unknown) => this.giveUp(error, run));
     }
-    return written?.length ? withWrites(result, call, written) : result;
+    return { result, written };
   }
 
   /** Gives the function that ends the call's record, with the files that it wrote and did not declare. */
-  private async begin(call: CheckedCall, run: Run): Promise<(() => Promise<string[]>) | void> {
+  private async begin(declare: Declare, run: Run): Promise<(() => Promise<string[]>) | void> {
     const { journal, root } = this;
     const { environment } = root.services;
     this.open();
     if (!isInside(environment.cwd, run.cwd))
       return this.note('caveat', `${run.agent.name} worked in ${run.cwd}, outside the workspace.`);
     await this.checkRoom();
-    const declared = await filesDeclaredBy(call, run);
+    const declared = await declare();
+    const added = declared ? [] : workspaceOf(run).filter((folder) => !isInside(environment.cwd, folder));
+    for (const folder of added) this.note('caveat', `What commands did in the added folder ${folder} is not covered.`);
     const overlap = new Overlap(environment);
     const watch = await (declared ? watchFiles(declared, root.services, this.settings) : this.watchAll(run));
     const jobs = jobsIn(root.conversation);
@@ -85,7 +112,11 @@ export class Recorder {
       journal.calls.append({ type: 'end', steps, gaps });
       overlap.take(journal, steps);
       if (jobs.slice(earlierJobs).some((job) => job.isRunning())) this.note('caveat', JOB_CAVEAT);
-      const written = [...steps.filter(concernsFile), ...gaps.filter(({ reason }) => reason === 'large')];
+      for (const { path } of steps.filter(concernsFile)) this.changed.add(join(environment.cwd, path));
+      const written = [
+        ...steps.filter(concernsFile),
+        ...gaps.filter(({ reason }) => reason === 'large' || reason === 'moved-in'),
+      ];
       return declared ? [] : written.map(({ path }) => join(environment.cwd, path));
     };
   }
@@ -93,7 +124,7 @@ export class Recorder {
   private watchAll({ signal }: Run): Promise<Watch> {
     const { refusal } = memory(this.root.conversation);
     if (refusal) throw refusal;
-    return watchWorkspace((this.baseline ??= new Baseline(this.root.services, this.settings)), signal);
+    return watchWorkspace((this.baseline ??= new Baseline(this.root.services, this.settings)), this.since, signal);
   }
 
   private open(): void {

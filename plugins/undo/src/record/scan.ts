@@ -12,7 +12,7 @@ import { byName, type Entry } from './tree.ts';
 /** The file system is asked synchronously, which is several times as fast, and the rest get a turn this often. */
 const SLICE_MS = 25;
 /** How far a file's time may lag behind the clock, where times have fractions of a second and where they have none. */
-const [FINE_TICK_MS, COARSE_TICK_MS] = [20, 2500];
+export const [FINE_TICK_MS, COARSE_TICK_MS] = [20, 2500];
 
 /** One look at the whole workspace. Only what has a new stamp is read. */
 export class Scan {

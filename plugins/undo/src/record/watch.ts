@@ -6,6 +6,7 @@ import { MEGABYTE, type UndoSettings } from '../settings.ts';
 import { isSame, type Change, type Gap, type Reason, type Version } from '../version.ts';
 import type { Baseline } from './baseline.ts';
 import { Coverage } from './coverage.ts';
+import { sparingMovedIn } from './moved-in.ts';
 import { trackedThoughIgnored } from './tracked.ts';
 import { compare } from './tree.ts';
 
@@ -18,11 +19,12 @@ export interface Findings {
 /** Begun before a call, and asked after it. */
 export type Watch = () => Promise<Findings>;
 
-export async function watchWorkspace(baseline: Baseline, signal: AbortSignal): Promise<Watch> {
+/** A file that was made after `since` may be the agent's own, wherever it was made. */
+export async function watchWorkspace(baseline: Baseline, since: number, signal: AbortSignal): Promise<Watch> {
   const first = await baseline.snapshot(signal);
   return async () => {
     // No signal here: what an interrupted command did is what the user most wants back.
-    const { changes, gaps } = compare(first, await baseline.snapshot());
+    const { changes, gaps } = sparingMovedIn(compare(first, await baseline.snapshot()), baseline.disk, since);
     function* read(): Generator<Change> {
       for (const { path, before, after } of changes) {
         yield { path, before: baseline.versionOf(before), after: baseline.versionOf(after) };
