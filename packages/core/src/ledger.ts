@@ -10,7 +10,7 @@ export class Ledger {
   private readonly written = new Set<string>();
   private readonly commands: string[] = [];
   private readonly denials: Denial[] = [];
-  private readonly started = performance.now();
+  private readonly started = process.uptime();
   private turns = 0;
   private text = '';
 
@@ -46,7 +46,7 @@ export class Ledger {
       usage,
       totalUsage: sum([usage, ...children.map((child) => child.totalUsage)]),
       costUsd: totalCost([...this.spending, ...children].map((each) => each.costUsd)),
-      durationMs: Math.round(performance.now() - this.started),
+      durationMs: Math.round((process.uptime() - this.started) * 1000),
       turns: this.turns,
       filesChanged: [...this.written].map((path) => (path.startsWith(here) ? path.slice(here.length) : path)),
       commands: this.commands,

@@ -1,8 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
 const HAS_PROC = process.platform === 'linux';
-/** Where the system does not say, this still tells one run of Troupe from an earlier one with the same id. */
-const OWN_BIRTH = `t${Math.round(performance.timeOrigin)}`;
 
 interface Status {
   /** It has ended, and only waits for a parent to collect it, which in a container may be never. */
@@ -25,7 +23,8 @@ function statusOf(pid: number | string): Status | undefined {
 
 /** What tells this process from another that is later given its id. */
 export function ownBirth(): string {
-  return statusOf(process.pid)?.birth ?? OWN_BIRTH;
+  // Where the system does not say, the time still tells one run of Troupe from an earlier one with the same id.
+  return statusOf(process.pid)?.birth ?? `t${Math.round(performance.timeOrigin)}`;
 }
 
 /** Only on Linux can an id that has been reused, or a process that has not been collected, be told from a living one. */

@@ -29,13 +29,18 @@ export async function readPromptInTime(context: CommandContext): Promise<string 
 /** The arguments, followed by whatever is piped in. */
 async function readPrompt(context: CommandContext): Promise<string> {
   const typed = context.args.join(' ').trim();
-  const piped = context.terminal.stdin.isTTY ? '' : await readPiped(context, typed !== '');
+  const piped = isDevice(context.terminal.stdin) ? '' : await readPiped(context, typed !== '');
   const prompt = [typed, piped.trimEnd()].filter((part) => part.trim() !== '').join('\n\n');
   if (prompt) return prompt;
   throw new TroupeError(
     'usage',
     'There is no prompt. Give one as an argument, or pipe it in: troupe run "Fix the test"',
   );
+}
+
+/** A terminal or /dev/null, from which no prompt comes. */
+function isDevice({ isTTY, fd }: { readonly isTTY?: boolean; readonly fd?: number }): boolean {
+  return isTTY === true || (fd !== undefined && fstatSync(fd, { bigint: true }).isCharacterDevice());
 }
 
 async function readPiped({ terminal, signal }: CommandContext, hasPrompt: boolean): Promise<string> {
