@@ -137,3 +137,11 @@ test('an unknown revision is a usage error', async () => {
   const result = await command(commitAll(createWorkspace()), ['agent', 'diff', '--', '--output=x']);
   expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining('Cannot find the revision') });
 });
+
+test.each([
+  [{ '.cursorignore': 'pay.csv\nother' }, { '.cursorignore': 'other' }],
+  [{ '.claude/settings.json': { permissions: { deny: ['Read(./pay.csv)'] } } }, { '.claude/settings.json': {} }],
+])('the default agent widens when a rule that it adopts from %j goes', async (before, after) => {
+  const { code, stdout } = await diff(before, after);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/troupe:default.* may now read pay\.csv/)]);
+});

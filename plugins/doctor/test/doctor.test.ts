@@ -61,6 +61,11 @@ test.each([
   expect([code, items.filter(({ mayRestrict }) => mayRestrict)]).toMatchObject([1, [{ path, status: 'ignored' }]]);
 });
 
+test('a Claude Code plugin that is not installed is ignored', async () => {
+  const { items } = await doctor({ '.claude/settings.json': { enabledPlugins: { 'guard@team': true } } });
+  expect(items).toMatchObject([{ status: 'ignored', reason: expect.stringContaining('not installed') }]);
+});
+
 test('a run warns of such a file once', async () => {
   const { run } = await openSetUp({ '.opencode/plugin/guard.js': '' }, { script: ['One.', 'Two.'] });
   expect([(await run()).notices, (await run()).notices]).toEqual([[expect.stringContaining('guard.js')], []]);

@@ -26,7 +26,7 @@ export async function enabledPlugins(
   for (const [key, entry] of enabled) {
     const root = registry && installPath(registry.get('plugins').get(key), reader.environment.cwd);
     if (root === undefined) {
-      entry.warn(
+      entry.drop(
         'plugin-not-installed',
         `The plugin "${key}" is enabled but not installed. Install it in Claude Code.`,
       );

@@ -16,6 +16,7 @@ interface Progress {
   slip?: keyof typeof REMINDERS;
   /** Since the last reply that was in order. */
   reminders: number;
+  /** It has said something, or a call of its own has run. */
   hasActed: boolean;
 }
 
@@ -31,8 +32,14 @@ export const nonAnswers: Middleware = {
     if (request.purpose !== undefined) return reply;
     const progress = progressOf(run);
     progress.slip = slipIn(reply, request);
-    if (!progress.slip) Object.assign(progress, { reminders: 0, hasActed: true });
+    if (progress.slip) return reply;
+    progress.reminders = 0;
+    progress.hasActed ||= textOf(reply).trim() !== '';
     return reply;
+  },
+  perform(call, run, next) {
+    progressOf(run).hasActed ||= call.by === undefined;
+    return next();
   },
   idle(run) {
     const progress = progressOf(run);

@@ -7,6 +7,7 @@ type Written = Pick<ToolCall, 'name' | 'input'>;
 const FUNCTION = /^<function=([^>]+)>([^]*)<\/function>$/;
 const PARAMETER = /<parameter=([^>]+)>\n?([^]*?)\n?<\/parameter>/g;
 const MARKERS = /<\/?tool_call>|<function=|<invoke name=|\[TOOL_CALLS\]|<\|(python_tag|tool_call)/;
+const JSON_CALL = /\{\s*"name"\s*:\s*"([^"]+)"\s*,\s*"(?:arguments|parameters)"/g;
 const CODE = /```[^]*?```|`[^`\n]*`/g;
 
 /** The calls of a text that holds nothing else, which is what a server sends when it has failed to parse them. */
@@ -22,7 +23,9 @@ export function callsWrittenIn(text: string, tools: readonly ToolSpec[]): Writte
 export function mayBeCall(text: string, tools: readonly ToolSpec[]): boolean {
   const unfenced = text.trim().replace(/^```\w*\n((?:(?!```)[^])*)```$/, '$1');
   const call = readJson(unfenced);
-  return call ? toolMeant(call.name, tools) !== undefined : MARKERS.test(unfenced.replace(CODE, ''));
+  if (call) return toolMeant(call.name, tools) !== undefined;
+  const prose = unfenced.replace(CODE, '');
+  return MARKERS.test(prose) || [...prose.matchAll(JSON_CALL)].some(([, name = '']) => toolMeant(name, tools));
 }
 
 function readTags(block: string): Written | undefined {

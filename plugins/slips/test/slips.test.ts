@@ -94,6 +94,7 @@ describe('a call in the text', () => {
     `Let me look.\n<tool_call>${JSON_CALL}</tool_call>`,
     JSON_CALL,
     `\`\`\`json\n${JSON_CALL}\n\`\`\``,
+    `I will look now: ${JSON_CALL}`,
     '<tool_call>{"name": ',
   ])('that is in doubt is asked for again: %j', async (text) => {
     const { run, inputs } = start([text, 'Done.']);
@@ -118,6 +119,7 @@ test.each([
   [['', 'At last.'], 'done'],
   [['', ' \n', ''], 'failed'],
   [[call('look_at', A), '', '', ''], 'done'],
+  [[call('no_such_tool', A), '', '', ''], 'failed'],
 ])('the replies %j end as %s', async (script, status) => {
   const { run, requests } = start(script);
   expect([(await run()).receipt.status, requests.length]).toEqual([status, script.length]);

@@ -23,7 +23,8 @@ const MOST_PAIRED = 20;
 export function probesOf(tool: Tool, sides: readonly Side[]): Probe[] {
   return capabilitiesOf(tool).flatMap((can) => {
     const subjects = sides.flatMap(({ agent, runtime }) =>
-      (agent.permissions ?? [])
+      // What it adopts binds it only at the top level.
+      [...(agent.permissions ?? []), ...(agent.asTop?.permissions ?? [])]
         .flat()
         .flatMap((rule) => (rule.subject && isAbout(rule, tool.name, can) ? [{ subject: rule.subject, runtime }] : [])),
     );
