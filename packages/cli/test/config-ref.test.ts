@@ -233,3 +233,11 @@ test('agent diff names each changed text, and no text that only changed its line
     'removed instructions src/CLAUDE.md',
   ]);
 });
+
+test('a session that began at a revision does not go on under the checkout’s set-up', async () => {
+  const workspace = commitAll(createWorkspace({ 'AGENTS.md': 'Be strict.' }));
+  const run = (...flags) => troupe(workspace, ['run', 'Go.', ...flags, ...scripted(workspace, ['One.', 'Two.'])]);
+  await run('--config-ref', 'HEAD');
+  expect(await run('-c')).toMatchObject({ code: 2, stderr: expect.stringContaining('Give --config-ref again') });
+  expect((await run('-c', '--config-ref', 'HEAD')).code).toBe(0);
+});

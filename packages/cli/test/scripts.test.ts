@@ -98,6 +98,7 @@ test.each([
   [['--add-dir', ''], /"", which is not a folder/],
   [['--mcp-config', '{"db":{}}'], /has no "mcpServers"/],
   [['--mcp-config', '{"mcpServers":{"db":{}}}'], /command/],
+  [['--mcp-config', '{"mcpServers":{"db":{"command":"x","disabledTools":[]}}}'], /disabledTools" is not a setting/],
   [['--disallowedTools', 'Edit', 'Bsh'], /Did you mean "Bash"/],
   [['--disallowedTools', 'Edit', 'Bash(rm:*'], /names "Bash\(rm:\*"/],
   [['--modle', 'x'], /unknown option '--modle'/],
@@ -145,6 +146,15 @@ describe('a command line written for Claude Code', () => {
       'edit',
     ]);
     expect([json().commands, json().denials.length]).toEqual([[], 3]);
+  });
+
+  test("another program's setting in --mcp-config gets a warning", async () => {
+    const { code, stderr } = await run([
+      ...JSON_RUN,
+      '--mcp-config',
+      '{"mcpServers":{"db":{"command":"x","disabled":true,"description":"d"}}}',
+    ]);
+    expect([code, stderr]).toEqual([0, expect.stringContaining('"mcpServers.db.description" means nothing')]);
   });
 
   test('paths start where Claude Code starts them, and acceptEdits stays in the working folder', async () => {

@@ -15,7 +15,7 @@ const SPELLING: ListSpelling = {
 
 export const narrower: Narrower = {
   keys: KEYS,
-  limit: 'What "memory" and "mcpServers" grant goes only with those keys.',
+  limit: 'Write may need Edit to replace a file, and what "memory" and "mcpServers" grant goes only with those keys.',
   propose(request) {
     // In these two cases `Write` without `Edit` only creates files, and the runs may have replaced some.
     const withEdit = alsoNeeding(request, ['write'], ['edit']);

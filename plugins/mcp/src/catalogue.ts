@@ -5,6 +5,7 @@ import { didYouMean } from '@troupejs/kit/text';
 
 // prettier-ignore
 const SHARED_KEYS = ['type', 'command', 'args', 'env', 'environment', 'cwd', 'url', 'headers', 'oauth', 'enabled', 'disabled'];
+const MAY_LIMIT = /tool|deny|block|exclude|disallow|read.?only|sandbox/i;
 
 /** The servers under `mcpServers` in Troupe's own configuration. */
 export function ownServers(services: Services): McpCatalogue {
@@ -20,7 +21,8 @@ export function ownServers(services: Services): McpCatalogue {
   };
 }
 
-export function readOwnServer(reader: FormatReader, field: Field): McpServer {
+/** With `onForeignKey`, the entry may have been written for another program, and may have that one's settings. */
+export function readOwnServer(reader: FormatReader, field: Field, onForeignKey?: (name: string) => void): McpServer {
   const server = readServer(reader, field, { expand: expandVariables(reader.environment.env), untypedUrl: 'auto' });
   const more = {
     required: field.get('required').strict(types.flag),
@@ -32,10 +34,9 @@ export function readOwnServer(reader: FormatReader, field: Field): McpServer {
   // A misspelt `excludeTools` would otherwise hand out the very tools that it names.
   const known = [...SHARED_KEYS, ...Object.keys(more)];
   for (const entry of field.entries().filter(({ key }) => !known.includes(key))) {
-    entry.fail(
-      'unknown-key',
-      `"${entry.trail.join('.')}" is not a setting.${didYouMean(entry.key, known) || ' Remove it.'}`,
-    );
+    const [name, hint] = [entry.trail.join('.'), didYouMean(entry.key, known)];
+    if (onForeignKey && !hint && !MAY_LIMIT.test(entry.key)) onForeignKey(name);
+    else entry.fail('unknown-key', `"${name}" is not a setting.${hint || ' Remove it.'}`);
   }
   return { ...server, ...more, off: field.failure === undefined ? server.off : 'disabled' };
 }

@@ -41,7 +41,8 @@ async function readServers(given: string, services: Services, warn: (message: st
   const list = reader.data({ path, scope: 'user', note: FLAG }, value).get('mcpServers', 'servers');
   if (!list.strict(types.map)) throw refusal('it has no "mcpServers". Write {"mcpServers": {"NAME": {"command": …}}}.');
 
-  const servers = list.entries().map((entry) => readOwnServer(reader, entry));
+  const ignore = (name: string): void => warn(`${FLAG}: "${name}" means nothing to Troupe, and has no effect.`);
+  const servers = list.entries().map((entry) => readOwnServer(reader, entry, ignore));
   for (const { severity, message } of reader.diagnostics) {
     if (severity === 'error') throw refusal(message);
     warn(`${FLAG}: ${message}`);

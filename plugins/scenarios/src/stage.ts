@@ -21,8 +21,9 @@ export async function onStage<T>(
   { runtime, project, isLive }: Setting,
   work: (stage: Runtime) => Promise<T>,
 ): Promise<T> {
-  const isFree = isTrusted(runtime, { path: scenario.path, summary: 'let this scenario run commands' });
-  if (scenario.expect?.command !== undefined && !isFree) throw new TroupeError('needs-trust', NEEDS_TRUST);
+  // Asked only when it matters, since a refusal is reported as something that was skipped.
+  const isFree = (): boolean => isTrusted(runtime, { path: scenario.path, summary: 'let this scenario run commands' });
+  if (scenario.expect?.command !== undefined && !isFree()) throw new TroupeError('needs-trust', NEEDS_TRUST);
   return withScratch(async ({ project: copy, home }) => {
     await copyProject(project, copy, scenario.files);
     const bare = {
@@ -34,7 +35,7 @@ export async function onStage<T>(
     const stage = await runtime.get(runtimeFactorySlot)({
       projectRoot: copy,
       env: isLive ? runtime.environment.env : bare,
-      plugins: isFree ? [] : [confinedTo(copy)],
+      plugins: [confinedTo(copy, isFree)],
       // The copy is thrown away, and records of it would push the user's own out of the store.
       without: ['undo'],
       trust: 'same',
@@ -44,13 +45,14 @@ export async function onStage<T>(
 }
 
 /** A scenario chooses its own permission mode and is a file of the repository, so by itself it may touch only its copy. */
-function confinedTo(copy: string): Plugin {
+function confinedTo(copy: string, isFree: () => boolean): Plugin {
   const staysInside = (effect: Effect): boolean =>
     effect.type === 'delegate' ||
     ((effect.type === 'read' || effect.type === 'write') && isInside(copy, effect.realPath ?? effect.path));
   const gate: Gate = {
     name: 'scenario',
-    check: ({ effects }) => (effects.every(staysInside) ? undefined : { decision: 'ask', reason: NEEDS_TRUST }),
+    check: ({ effects }) =>
+      effects.every(staysInside) || isFree() ? undefined : { decision: 'ask', reason: NEEDS_TRUST },
   };
   return { name: 'scenario', apiVersion: API_VERSION, setup: (host) => host.add(slots.gate, () => gate) };
 }

@@ -140,3 +140,11 @@ test('what the runs do in their copies takes no room in the store of undo', asyn
   expect((await evaluate(...on('writes'), '--runs', '1', '--json')).json().results).toMatchObject([{ passed: 1 }]);
   expect(workspace.exists('~/.local/state/troupe/undo')).toBe(false);
 });
+
+test('a scenario that runs no command says nothing of trust', async () => {
+  const { evaluate, on } = project();
+  expect(await evaluate(...on('good'), '--runs', '2')).toMatchObject({
+    code: 0,
+    stderr: expect.not.stringContaining('trust'),
+  });
+});

@@ -1,11 +1,11 @@
 import { phases, type Conversation, type Message, type Middleware, type Run, type RunEvent } from '@troupejs/core';
-import { maskSecrets } from '@troupejs/kit/contracts';
+import { chosenModeSlot, maskSecrets } from '@troupejs/kit/contracts';
 import { oneLine, textOf } from '@troupejs/kit/text';
-import { perConversation } from '@troupejs/kit/tools';
+import { perConversation, perRun } from '@troupejs/kit/tools';
 import { SessionLog } from './log.ts';
 import { noteFolder } from './moves.ts';
 import { sessionPath } from './place.ts';
-import { FORMAT_VERSION, INLINE, type Step } from './records.ts';
+import { FORMAT_VERSION, INLINE, MODE_CHANGE, type Step } from './records.ts';
 
 interface RunState {
   /** As it was chosen, before any middleware put another in its place. */
@@ -50,9 +50,19 @@ export const recorder: Middleware = {
     const place = { run: run.id, conversation: run.parent && run.conversation.id };
     if (!state.isOnRecord) log.write({ ...startOf(run, state), ...place });
     state.isOnRecord = true;
+    noteMode(run.root, log);
     log.write({ ...step, ...place });
   },
 };
+
+const modeOnRecord = perRun(({ request }) => ({ mode: request.permissions?.mode }));
+
+function noteMode(root: Run, log: SessionLog): void {
+  const mode = root.services.find(chosenModeSlot)?.();
+  if (mode === undefined || mode === modeOnRecord(root).mode) return;
+  log.write({ type: 'custom', name: MODE_CHANGE, data: mode, run: root.id });
+  modeOnRecord(root).mode = mode;
+}
 
 const lastChoice = perConversation(() => ({ wasInline: false }));
 
@@ -81,7 +91,10 @@ function startOf(run: Run, { agent, scope }: RunState): Step {
   const { model, onlyModel, effort, permissions, limits } = run.request;
   const origin = run.parent
     ? { parent: run.parent.id }
-    : { options: { model, onlyModel, effort, permissions, limits } };
+    : {
+        options: { model, onlyModel, effort, permissions, limits },
+        configRef: run.services.environment.revision?.name,
+      };
   return { type: 'run', time: new Date().toISOString(), agent, scope, model: run.model.name, ...origin };
 }
 

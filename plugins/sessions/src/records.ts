@@ -5,6 +5,9 @@ export const FORMAT_VERSION = 1;
 /** The `scope` of an agent that a program gave as a definition, so that no file's agent is taken for it. */
 export const INLINE = 'inline';
 
+/** The name of a `custom` record that holds a permission mode which the user chose during a run. */
+export const MODE_CHANGE = 'chosen-mode';
+
 export interface Header {
   readonly type: 'session';
   readonly version: number;
@@ -24,7 +27,16 @@ export type SavedOptions = Pick<RunOptions, 'model' | 'onlyModel' | 'effort' | '
 
 export type Step =
   /** `options` are the user's, on a top-level run. `parent` is the run that delegated, on any other. */
-  | { type: 'run'; time: string; agent: string; scope?: string; model: string; parent?: string; options?: SavedOptions }
+  | {
+      type: 'run';
+      time: string;
+      agent: string;
+      scope?: string;
+      model: string;
+      parent?: string;
+      options?: SavedOptions;
+      configRef?: string;
+    }
   /** A tool's result is written when the tool ends, so results may be out of the order of their calls. */
   | { type: 'message'; message: Message }
   /** Written before the tool starts. */

@@ -2,7 +2,7 @@ import { TroupeError, type RunOptions, type Runtime } from '@troupejs/core';
 import { DEFAULT_LIMITS, PERMISSION_MODES, type Limits, type PermissionSettings } from '@troupejs/kit/contracts';
 import { closest } from '@troupejs/kit/text';
 import type { SessionFile } from './read.ts';
-import { INLINE } from './records.ts';
+import { INLINE, MODE_CHANGE } from './records.ts';
 
 /** The agent, model and limits of the last message, under what the user gives now. A file can restrict, but never grant. */
 export async function restoreOptions(
@@ -21,9 +21,18 @@ export async function restoreOptions(
     throw new TroupeError('bad-session', message);
   }
 
+  if (last.configRef !== undefined && !runtime.environment.revision) {
+    const message = `That session took its agents and settings from ${last.configRef}, and would now get those of the checkout. Give --config-ref again.`;
+    throw new TroupeError('replaced-agent', message);
+  }
   if (given.agent === undefined) await refuseNamesake(last, runtime);
   const { permissions, limits, ...choices } = last.options ?? {};
-  const { kept, dropped } = restrictionsOf(permissions ?? {}, given.permissions ?? {}, runtime);
+  const change = top
+    .slice(top.indexOf(last))
+    .filter((record) => record.type === 'custom')
+    .findLast(({ name }) => name === MODE_CHANGE);
+  const mode = PERMISSION_MODES.find((each) => each === change?.data) ?? permissions?.mode;
+  const { kept, dropped } = restrictionsOf({ ...permissions, mode }, given.permissions ?? {}, runtime);
   const options: RunOptions = {
     agent: last.agent,
     ...choices,

@@ -1,8 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
-import { createWorkspace } from '@troupejs/testing';
+import { API_VERSION } from '@troupejs/core';
+import { chosenModeSlot } from '@troupejs/kit/contracts';
+import { createHarness, createWorkspace } from '@troupejs/testing';
 import { scripted } from '#test/cli';
 import { command } from '#test/command';
+import sessions from '../src/index.ts';
 
 const say = (workspace, prompt, ...flags) =>
   command(workspace, ['run', ...scripted(workspace, ['Noted.']), '-o', 'json', ...flags, prompt]);
@@ -39,4 +42,23 @@ test('an id that is taken or malformed, and flags that do not go together, are r
     const { code, stdout, stderr } = await say(place, 'More.', ...flags);
     expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(cause)]);
   }
+});
+
+test('a mode that was chosen during the last run comes back', async () => {
+  const workspace = createWorkspace();
+  let mode;
+  const { run, conversation } = createHarness({
+    plugins: [
+      sessions,
+      { name: 'chat', apiVersion: API_VERSION, setup: (host) => host.add(chosenModeSlot, () => () => mode) },
+    ],
+    script: ['Noted.'],
+    workspace,
+  });
+  await run({ onEvent: () => (mode = 'read-only') });
+  await conversation.close();
+  await say(workspace, 'More.', '-c', '--agent', 'default');
+  expect((await command(workspace, ['session', 'export', 'last', '--format', 'json'])).stdout).toContain(
+    'permission mode is read-only',
+  );
 });
