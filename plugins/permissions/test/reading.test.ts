@@ -48,6 +48,7 @@ const READS = lines(String.raw`
   head -1 a.txt; tail -n +2 a.txt
   cd src && cat b.txt
   (cd src; ls) || true
+  git -C src status -z
   grep -rn --include=*.txt 'a$' . 2>&1 | sort -u -k 1 | uniq -c
   rg -n -g '*.txt' "/usr/bin" src
   find . -name '*.txt' -not -path './.git/*'
@@ -206,7 +207,7 @@ test("nor is it with a hook on the index, or with such a setting in a submodule'
   git('add', 'inner');
   expect(await allowed(['git status'])).toEqual(['git status']);
   git('-C', 'inner', 'config', 'core.fsmonitor', 'x');
-  expect(await allowed(['git status', 'cd inner && git log'])).toEqual([]);
+  expect(await allowed(['git status', 'cd inner && git log', 'git -C inner log'])).toEqual([]);
 });
 
 test('a program that the project puts on the PATH is not the one that only reads', async () => {

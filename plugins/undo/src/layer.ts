@@ -15,7 +15,8 @@ export function recording(settings: UndoSettings): Middleware {
     order: phases.prepare,
     async run(run, next) {
       if (!run.parent && recordedIn(run.conversation).length > 0) (await import('./news.ts')).tellOfMoves(run);
-      return next();
+      const receipt = await next();
+      return (await tree(run).recorder)?.settle(receipt) ?? receipt;
     },
     async perform(call, run, next) {
       if (!(await mayWrite(call, run))) return next();

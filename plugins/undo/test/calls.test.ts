@@ -137,3 +137,14 @@ test('an undo names an added folder, and does not pass over the message that wor
   expect((await session('undo')).stdout).toContain(`the added folder ${workspace.path('../more')} is not covered`);
   expect(workspace.exists('a')).toBe(true);
 });
+
+test('a message that puts everything back has changed nothing', async () => {
+  const { run, session, state } = stage({
+    files: { f: 'a' },
+    script: [...commands('touch made'), shell('echo b > f; touch scratch'), ...commands('printf a > f; rm scratch')],
+  });
+  await run();
+  expect((await run()).receipt.filesChanged).toEqual([]);
+  await session('undo');
+  expect(Object.keys(state())).toEqual(['f']);
+});

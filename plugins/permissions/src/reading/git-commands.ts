@@ -18,7 +18,7 @@ const LOG = `${DIFF} -# -n= -s -i -S= -G= --max-count= --oneline --graph --all -
 const TEXT_FLAGS = ['-p', '-u', '-U', '-S', '-G', '--patch', '--unified', '--word-diff', '--check'];
 
 const SUBCOMMANDS: Readonly<Record<string, readonly [string, (given: Arguments) => GitLook['shows'] | undefined]>> = {
-  status: ['-s -b -u? --short --branch --porcelain? --untracked-files? --ignored?', () => 'names'],
+  status: ['-s -b -z -u? --short --branch --porcelain? --untracked-files? --ignored?', () => 'names'],
   'ls-files': ['-c -m -o -d -s --cached --modified --others --deleted --exclude-standard', () => 'names'],
   'rev-parse': ['-q --abbrev-ref --short? --verify --show-toplevel --git-dir --is-inside-work-tree', () => 'names'],
   'merge-base': ['--is-ancestor', () => 'names'],
@@ -33,7 +33,7 @@ const SUBCOMMANDS: Readonly<Record<string, readonly [string, (given: Arguments) 
   blame: ['-w -s -e -L= --date=', () => 'history'],
 };
 
-/** `undefined` for any subcommand or flag that is not known only to read. That includes `git -c` and `git -C`. */
+/** `undefined` for any subcommand or flag that is not known only to read. That includes `git -c`. */
 export function gitLookOf(words: readonly PlainWord[]): GitLook | undefined {
   const [subcommand, ...rest] = words[0]?.value === '--no-pager' ? words.slice(1) : words;
   const name = subcommand?.value ?? '';

@@ -58,6 +58,12 @@ async function onlyReads(
 }
 
 async function gitOnlyReads(words: readonly PlainWord[], folder: string, sight: Sight, run: Run): Promise<boolean> {
+  const [first, place, ...rest] = words;
+  if (first?.value === '-C') {
+    // Joined as text, so that a link ahead of a `..` is followed first.
+    const target = place && !place.isGlob && (isAbsolute(place.value) ? place.value : `${folder}/${place.value}`);
+    return !!target && (await sight.mayShow(target)) && gitOnlyReads(rest, await realPathOf(target), sight, run);
+  }
   const look = gitLookOf(words);
   if (!look || !(await sight.covers({ paths: look.paths, depth: 'names' }, folder))) return false;
   const repository = await quietRepository(folder, run.services);

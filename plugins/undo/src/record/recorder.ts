@@ -1,17 +1,18 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import { messageOf, TroupeError, type CheckedCall, type Run, type ToolResult } from '@troupejs/core';
+import { messageOf, TroupeError, type CheckedCall, type Receipt, type Run, type ToolResult } from '@troupejs/core';
 import { jobsIn, maskSecrets, workspaceOf } from '@troupejs/kit/contracts';
 import { isInside, realPathOf } from '@troupejs/kit/files';
 import { oneLine, textOf } from '@troupejs/kit/text';
 import { perConversation, warnOnce } from '@troupejs/kit/tools';
 import { putOnRecord, recordedIn } from '../recorded.ts';
+import { storyOf } from '../restore/story.ts';
 import { MEGABYTE, type UndoSettings } from '../settings.ts';
 import { Journal } from '../store/journal.ts';
 import { prune, usageOf } from '../store/prune.ts';
 import { concernsFile } from '../version.ts';
 import { Baseline } from './baseline.ts';
-import { filesDeclaredBy, withWrites } from './effects.ts';
+import { filesDeclaredBy, withoutReverted, withWrites } from './effects.ts';
 import { Overlap } from './overlap.ts';
 import { watchFiles, watchWorkspace, type Watch } from './watch.ts';
 
@@ -60,6 +61,10 @@ export class Recorder {
   async aroundTidying<T>(run: Run, work: () => Promise<T>): Promise<T> {
     const files = [...this.changed].slice(-MOST_TIDIED);
     return files.length === 0 ? work() : (await this.track(async () => files, run, work)).result;
+  }
+
+  settle(receipt: Receipt): Receipt {
+    return this.changed.size > 0 ? withoutReverted(receipt, storyOf(this.journal)) : receipt;
   }
 
   async close(): Promise<void> {

@@ -5,7 +5,7 @@ import { Journal, type Direction } from '../store/journal.ts';
 import { now, Recent } from '../store/recent.ts';
 import { applySteps } from './apply.ts';
 import { planMove } from './plan.ts';
-import { storyOf, type Move, type Story } from './story.ts';
+import { byPath, storyOf, type Move, type Story } from './story.ts';
 
 /** One message, with what became of the files. */
 export interface Chapter extends Recorded, Story {
@@ -81,5 +81,5 @@ export function unfinishedMove({ moves }: Story, direction: Direction): Move | u
 
 /** What is not covered counts, so that an undo says so and does not take back the message before. Merely to run git touches `.git`. */
 function hasChanges({ steps, gaps, caveats, isGone }: Chapter): boolean {
-  return isGone || steps.length > 0 || caveats.length > 0 || gaps.some(({ reason }) => reason !== 'repository');
+  return isGone || byPath(steps).size > 0 || caveats.length > 0 || gaps.some(({ reason }) => reason !== 'repository');
 }
