@@ -22,7 +22,7 @@ export function table(title: string, cells: Cells): string {
 }
 
 function summarize(values: readonly (number | string)[], withRange: boolean): string {
-  if (typeof values[0] === 'string') return [...new Set(values)].join(' / ');
+  if (typeof values[0] !== 'number') return [...new Set(values)].join(' / ');
   const sorted = values.map(Number).sort((a, b) => a - b);
   const at = (index: number): number => sorted.at(index) ?? NaN;
   const median = format((at((sorted.length - 1) >> 1) + at(sorted.length >> 1)) / 2);
