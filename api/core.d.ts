@@ -411,6 +411,7 @@ interface Tool<Input = unknown> {
     readonly spelled: string;
   };
   readonly unlisted?: boolean;
+  readonly givesWay?: boolean;
   readonly implied?: boolean;
   isAvailable?(run: Run): Awaitable<boolean>;
   briefing?(run: Run): Awaitable<string>;

@@ -80,7 +80,7 @@ interface Call {
   refused(feature: string): boolean;
   readonly warn: (message: string) => void;
   readonly keepSecret: (value: string) => void;
-  passOn(changes?: Partial<Call>): Promise<Exchange>;
+  passOn(changes?: Partial<Call>): Promise<AnyExchange>;
 }
 interface Outgoing {
   readonly url: URL;
@@ -94,8 +94,8 @@ interface DirectModel {
   read(event: object): Iterable<StreamPart>;
   end?(): Iterable<StreamPart>;
 }
-interface Exchange {
-  readonly model: LanguageModelV3 | DirectModel;
+interface Exchange<Model = LanguageModelV3> {
+  readonly model: Model;
   readonly options?: Partial<CallOptions>;
   readonly extraBody?: Readonly<Record<string, unknown>>;
   readonly optional?: Readonly<Record<string, RegExp | undefined>>;
@@ -105,6 +105,7 @@ interface Exchange {
   counted?(this: void): Tokens | undefined;
   finish?(reply: ModelReply, reason: string | undefined): ModelReply;
 }
+type AnyExchange = Exchange<LanguageModelV3 | DirectModel>;
 interface Protocol {
   readonly name: string;
   readonly endpoints: readonly Endpoint[];
@@ -114,7 +115,7 @@ interface Protocol {
   readonly imagesInResults?: boolean;
   readonly reservedOptions?: readonly string[];
   searchTool?(query: WebSearchQuery): Pick<LanguageModelV3ProviderTool, 'id' | 'args'>;
-  connect(call: Call): Promise<Exchange>;
+  connect(call: Call): Promise<AnyExchange>;
 }
 declare function catalogueOf(service: string): Readonly<Record<string, ModelFacts>>;
 declare function cataloguedEndpoint(name: string, more?: Partial<Endpoint>): Endpoint;
@@ -131,6 +132,7 @@ declare function unpackForCloud({
 declare function usd([input, output, cacheRead, cacheWrite]: readonly [number, number, number?, number?], long?: Price['long']): ModelFacts;
 declare function providerPlugin(protocol: Protocol): Plugin;
 export {
+  AnyExchange,
   Call,
   CallOptions,
   DirectModel,

@@ -11,7 +11,7 @@ interface CommandFolder {
   readonly extension: string;
   nameOf(path: readonly string[]): string;
   read(reader: FormatReader, place: Place): Promise<MarkdownFile | undefined>;
-  listing?(file: MarkdownFile): Pick<PromptCommand, 'forModel' | 'hidden'>;
+  listing?(file: MarkdownFile): Pick<PromptCommand, 'forModel' | 'hidden' | 'otherName'>;
   prepare(file: CommandFile, argument: string): Promise<Invocation> | Invocation;
 }
 declare function commandsIn(reader: FormatReader, folder: Place, kind: CommandFolder): Promise<PromptCommand[]>;

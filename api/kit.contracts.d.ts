@@ -211,7 +211,6 @@ interface ChatCommand {
   readonly aliases?: readonly string[];
   readonly summary: string;
   readonly key?: string;
-  readonly givesWay?: boolean;
   complete?(runtime: Runtime): Promise<readonly Choice[]>;
   run(context: ChatCommandContext): Promise<void>;
 }
@@ -409,6 +408,8 @@ interface Edits {
   commit(context: ToolContext, plan: EditPlan): Promise<ToolResult>;
 }
 declare const editsSlot: _troupejs_core.Slot<Edits>;
+type Tidying = <T>(run: Run, work: () => Promise<T>) => Promise<T>;
+declare const tidyingSlot: _troupejs_core.Slot<Tidying>;
 interface SpokenCall {
   readonly id: string;
   readonly name: string;
@@ -564,11 +565,12 @@ declare function formatsOf({
   source,
   boundBy
 }: AgentDefinition): string[];
-declare function isInWorkspace({
+declare function workspaceOf({
   cwd,
   root,
   agent
-}: Pick<Run, 'cwd' | 'root' | 'agent'>, realPath: string): boolean;
+}: Pick<Run, 'cwd' | 'root' | 'agent'>): string[];
+declare function isInWorkspace(run: Pick<Run, 'cwd' | 'root' | 'agent'>, realPath: string): boolean;
 interface SkillSource {
   readonly format: string;
   folders(): Promise<readonly {
@@ -587,6 +589,7 @@ interface Instruction {
   readonly scope?: 'project' | 'user' | 'plugin' | 'builtin';
   readonly paths?: readonly string[];
   readonly base?: string;
+  readonly mayBeAnyFile?: boolean;
 }
 interface Reading {
   readonly atStart?: boolean;
@@ -609,6 +612,7 @@ type CommandPart = string | {
 } | {
   readonly file: string;
   readonly written: string;
+  readonly isArgument?: boolean;
 };
 interface Invocation {
   readonly parts: readonly CommandPart[];
@@ -621,6 +625,7 @@ interface Invocation {
 }
 interface PromptCommand {
   readonly name: string;
+  readonly otherName?: string;
   readonly description?: string;
   readonly agent?: string;
   readonly model?: string;
@@ -910,6 +915,7 @@ interface OtherRuntime {
   readonly projectRoot: string;
   readonly env: Environment['env'];
   readonly plugins?: readonly PluginUse[];
+  readonly without?: readonly string[];
   readonly trust: 'same' | 'preview';
 }
 declare const runtimeFactorySlot: _troupejs_core.Slot<(options: OtherRuntime) => Promise<Runtime>>;
@@ -1247,6 +1253,7 @@ export {
   Subject,
   Survey,
   Terminal,
+  Tidying,
   Todo,
   Trust,
   TrustRequest,
@@ -1320,9 +1327,11 @@ export {
   skillSourceSlot,
   standingFactsSlot,
   surveyTrust,
+  tidyingSlot,
   trustSlot,
   trustSourceSlot,
   userSlot,
   wantsSandbox,
   webSearchSlot,
+  workspaceOf,
 };

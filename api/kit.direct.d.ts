@@ -1,5 +1,5 @@
-import { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import "@troupejs/core";
+import { LanguageModelV3CallOptions, LanguageModelV3StreamPart } from "@ai-sdk/provider";
 import "../contracts/index.ts";
 import "../models/index.ts";
 type CallOptions = LanguageModelV3CallOptions;
@@ -11,6 +11,7 @@ interface Tokens {
   readonly cacheRead: number;
   readonly cacheWrite: number;
 }
+declare function failureIn(responseBody: string, status?: number): Error;
 type Tools = NonNullable<CallOptions['tools']>;
 type FunctionTool = Extract<Tools[number], {
   type: 'function';
@@ -44,6 +45,7 @@ export {
   type BodyParts,
   type Spelling,
   countField,
+  failureIn,
   finishPart,
   textField,
   writeBody,

@@ -344,6 +344,7 @@ interface Instruction {
   readonly scope?: 'project' | 'user' | 'plugin' | 'builtin';
   readonly paths?: readonly string[];
   readonly base?: string;
+  readonly mayBeAnyFile?: boolean;
 }
 interface Reading {
   readonly atStart?: boolean;
@@ -366,6 +367,7 @@ type CommandPart = string | {
 } | {
   readonly file: string;
   readonly written: string;
+  readonly isArgument?: boolean;
 };
 interface Invocation {
   readonly parts: readonly CommandPart[];
@@ -378,6 +380,7 @@ interface Invocation {
 }
 interface PromptCommand {
   readonly name: string;
+  readonly otherName?: string;
   readonly description?: string;
   readonly agent?: string;
   readonly model?: string;

@@ -8,6 +8,7 @@ interface HookSyntax {
   readonly alsoAfterFailures?: boolean;
   readonly switches?: readonly string[];
   readonly commandKeys?: readonly [string, ...string[]];
+  commandLine?(command: string, entry: Field): string | undefined;
   details(entry: Field, moment: HookMoment): Pick<Hook, 'timeoutSeconds' | 'condition' | 'failsClosed' | 'inBackground'> & Pick<Extract<HookAction, {
     type: 'command';
   }>, 'cwd' | 'env'>;
