@@ -21,7 +21,7 @@ const exchange = fc.record({
 export const exchanges = fc.array(exchange, { minLength: 1, maxLength: 3 });
 
 /** Plays them through a provider, and gives all that the service and the user saw. */
-export async function play(example, played, { effort = undefined, ...options } = {}) {
+export async function play(example, played, { effort, ...options } = {}) {
   const turns = played.flatMap((each) => [...each.steps, each.answer]);
   const { run, server, conversation } = await createProviderHarness(example, turns, { tools, ...options });
   const receipts = [];

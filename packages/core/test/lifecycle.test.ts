@@ -159,7 +159,9 @@ describe('what the core offers plugins', () => {
 
   test('a plugin that two others bring is set up once, and not at all when it is switched off', () => {
     let count = 0;
-    const brought = testPlugin('brought', () => void count++);
+    const brought = testPlugin('brought', () => {
+      count++;
+    });
     const bringers = ['a', 'b'].map((name) => ({ ...testPlugin(name, () => undefined), brings: [brought] }));
     const { environment } = createHarness({ plugins: bringers }).runtime;
     createRuntime(environment, [...bringers, [brought, false]]);

@@ -16,7 +16,7 @@ test.each([
 ])('with the tools %j an agent can %j', async (tools, can) => {
   const { runtime } = await open({ tools });
   const found = await runtime.inspect({ agent: 'it' }, async (run) => run.tools.flatMap((tool) => tool.can));
-  expect([...new Set(found)].toSorted()).toEqual(can.toSorted());
+  expect(new Set(found)).toEqual(new Set(can));
 });
 
 test('allowedTools approves only in a trusted project, and grants nothing', async () => {
