@@ -8,6 +8,7 @@ import { catalogueBeside, forLauncher, lightHeaders } from './transforms.js';
 const PACKAGES = join(import.meta.dirname, '../../packages');
 /** These hold programs or start workers from their own files. cosmiconfig's loader for TypeScript is not used. */
 const NEVER_BUNDLED = ['@anthropic-ai/sandbox-runtime', '@vscode/ripgrep', 'unpdf', 'koffi', 'typescript'];
+const FOR_A_REQUEST = /kit\/dist\/(ai-sdk\/client|direct\/|git\/)|provider-anthropic\/dist\/connect/;
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 /** @type {import('rolldown').InputOptions} */
@@ -47,8 +48,13 @@ async function chunks(input, isShared) {
       strict: true,
       exports: 'named',
       entryFileNames: '[name]-[hash].js',
-      // All that every start needs is one file to read, instead of dozens.
-      codeSplitting: { groups: [{ name: 'start', tags: ['$initial'] }] },
+      // All that every start needs is one file to read, instead of dozens, and so is all that a first request needs.
+      codeSplitting: {
+        groups: [
+          { name: 'start', tags: ['$initial'] },
+          { name: 'request', test: FOR_A_REQUEST },
+        ],
+      },
       comments,
     },
   });

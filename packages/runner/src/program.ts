@@ -33,8 +33,12 @@ export async function dispatch(
   for (const option of startFlags()) program.addOption(option);
   const warn = (message: string): void => printer({ runtime, terminal }).warning(message);
 
+  const words = spellOut(argv, runtime);
+
   for (const command of runtime.all(commandSlot)) {
-    const node = describe(nodeFor(program, command.name), command, runtime);
+    const node = describe(nodeFor(program, command.name), command);
+    // The flags of all commands would slow every start, and the parser can reach only those that are named.
+    if (!node.parent || words.includes(node.name())) addFlags(node, command, runtime);
     node.action(async () => {
       // A flag may also stand ahead of the command's name, and a ceiling given there must not be lost.
       const flags = mergeFlags(node === program ? {} : program.opts(), node.opts());
@@ -45,7 +49,7 @@ export async function dispatch(
     });
   }
   try {
-    await program.parseAsync(spellOut(argv, runtime), { from: 'user' });
+    await program.parseAsync(words, { from: 'user' });
     return exitCode;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
@@ -71,8 +75,14 @@ function nodeFor(program: Program, name: string): Program {
     .reduce((parent, word) => parent.commands.find((each) => each.name() === word) ?? parent.command(word), program);
 }
 
-function describe(node: Program, command: Command, runtime: Runtime): Program {
+function describe(node: Program, command: Command): Program {
   if (command.arguments) node.arguments(command.arguments);
+  if (!node.parent) return node.description(`${SUMMARY}\n${command.summary}`);
+  if (node.parent.parent) node.parent.description(node.parent.commands.map((each) => each.name()).join(', '));
+  return node.description(command.summary);
+}
+
+function addFlags(node: Program, command: Command, runtime: Runtime): void {
   for (const { flags, description, choices, repeatable, hidden = false } of command.flags ?? []) {
     const option = new Option(flags, description).hideHelp(hidden);
     if (repeatable) option.argParser(collect);
@@ -84,9 +94,6 @@ function describe(node: Program, command: Command, runtime: Runtime): Program {
     if (own.has(option.short)) option.short = undefined;
     if (!own.has(option.long)) node.addOption(option);
   }
-  if (!node.parent) return node.description(`${SUMMARY}\n${command.summary}`);
-  if (node.parent.parent) node.parent.description(node.parent.commands.map((each) => each.name()).join(', '));
-  return node.description(command.summary);
 }
 
 function sharedOf(given: Record<string, unknown>, { flags = [] }: Command): Record<string, unknown> {

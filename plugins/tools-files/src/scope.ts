@@ -73,7 +73,7 @@ export class Scope {
   }
 }
 
-/** Setting git up takes a process of its own, which most searches can do without. */
+/** Its first command also lists git's settings, which later searches can do without. */
 function gitFor(folder: string, run: Run): Promise<Git | undefined> {
   const git = gitsIn(run).get(folder) ?? gitIn(folder, run.services).catch(() => undefined);
   gitsIn(run).set(folder, git);

@@ -3,6 +3,8 @@ import { isObject, mapSchema } from '../tools/schemas.ts';
 import { withDigest } from '../tools/wire-name.ts';
 
 const LEGAL = /^[\w.-]{1,64}$/;
+/** In the JSON of a schema: the end of a key that is not legal. Most have none, and need not be walked. */
+const ODD_KEY = /(?<![{,]"[\w.-]{1,64})":/;
 
 const found = new WeakMap<JsonSchema, ReadonlyMap<string, string>>();
 
@@ -11,10 +13,11 @@ function renamingsIn(schema: JsonSchema): ReadonlyMap<string, string> {
   const known = found.get(schema);
   if (known) return known;
   const names = new Set<string>();
-  mapSchema(schema, (each) => {
+  const collect = (each: JsonSchema): JsonSchema => {
     for (const name of Object.keys(each.properties ?? {})) names.add(name);
     return each;
-  });
+  };
+  if (ODD_KEY.test(JSON.stringify(schema))) mapSchema(schema, collect);
   const renamings = new Map<string, string>();
   for (const name of [...names].filter((each) => !LEGAL.test(each))) {
     const plain = name.replace(/[^\w.-]/g, '_');

@@ -16,6 +16,8 @@ interface Schema {
   readonly allOf?: readonly Schema[];
 }
 
+/** Most schemas have none of these, and need not be walked. */
+const MAY_BE_AWKWARD = /"array"|"items"|"exclusiveM|"required":[tf]/;
 const NOT_AT_THE_ROOT = { $schema: undefined, enum: undefined, not: undefined };
 
 const converted = new WeakMap<JsonSchema, InputSchema>();
@@ -36,7 +38,10 @@ function toFunctionTool({ name, description, parameters }: ToolSpec): LanguageMo
 }
 
 function repair(parameters: JsonSchema): InputSchema {
-  const schema = mapSchema(withoutOldFlags(withLegalNames(parameters)), withOneKindOfItem);
+  const legal = withLegalNames(parameters);
+  const schema = MAY_BE_AWKWARD.test(JSON.stringify(legal))
+    ? mapSchema(withoutOldFlags(legal), withOneKindOfItem)
+    : legal;
   const { additionalProperties, ...root } = flatten(schema, schema);
   // That no other argument is taken goes without saying, and would be paid for with every tool in every request.
   const others = additionalProperties === false ? {} : { additionalProperties };

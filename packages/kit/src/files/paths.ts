@@ -33,6 +33,8 @@ export async function realPathOf(path: string): Promise<string> {
 
 /** Compares whole segments. A folder is inside itself. */
 export function isInside(folder: string, path: string): boolean {
+  // Every call of a tool asks this several times, mostly of a plain path in the workspace.
+  if (folder !== '' && path.startsWith(folder + sep) && !path.includes('..')) return true;
   const inner = relative(folder, path);
   return inner.split(sep)[0] !== '..' && !isAbsolute(inner);
 }

@@ -8,6 +8,18 @@ import { findProgram } from '../files/index.ts';
 export type Git = (...args: string[]) => Promise<string>;
 
 const SILENCED = { 'core.hooksPath': '/dev/null', 'core.fsmonitor': 'false', 'submodule.recurse': 'false' };
+const HAS_FILTERS = 97;
+
+/**
+ * Runs git, or prints the names of its settings if the repository has filters. A shell does both steps, so that at the
+ * start of a run, when this process is busy, the second need not wait for it.
+ */
+const UNLESS_FILTERED = `
+names=$("$0" config --list --show-scope --name-only) || exit
+case $names in
+  *local?filter.* | *worktree?filter.*) printf '%s\\n' "$names"; exit ${HAS_FILTERS} ;;
+esac
+exec "$0" "$@"`;
 
 /** git for Troupe's own use in `cwd`, with the hooks, monitors and filters that the repository configures switched off. */
 export async function gitIn(
@@ -17,26 +29,38 @@ export async function gitIn(
 ): Promise<Git> {
   const program = findProgram('git', services.environment);
   if (!program) throw new TroupeError('no-git', 'git is not on the PATH. Install it.');
-  const withSettings = (settings: Readonly<Record<string, string>>): Git => {
+  const run = async (file: string, args: string[], settings: Readonly<Record<string, string>>): Promise<string> => {
     const env = {
       ...environmentWithoutSecrets(services),
       ...variables,
       ...asVariables(settings),
       GIT_NO_LAZY_FETCH: '1',
     };
-    return async (...args) => {
-      try {
-        return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 256 * 1024 * 1024 })).stdout;
-      } catch (cause) {
-        const said = (cause as { stderr?: string }).stderr?.trim() || messageOf(cause);
-        const complaint = said.replace(/^fatal: /, '').replace(/\.?$/, '.');
-        throw new TroupeError('git-failed', `git ${args[0]} failed in ${cwd}: ${complaint}`, { cause });
-      }
-    };
+    return (await promisify(execFile)(file, args, { cwd, env, maxBuffer: 256 * 1024 * 1024 })).stdout;
   };
-  const names = await withSettings(SILENCED)('config', '--list', '--show-scope', '--name-only');
-  const filters = [...names.matchAll(/^(?:local|worktree)\t(filter\..*)$/gm)].map(([, name]) => [name, '']);
-  return withSettings({ ...SILENCED, ...Object.fromEntries(filters) });
+  let settled: Readonly<Record<string, string>> | undefined;
+  const withoutFilters = async (args: string[]): Promise<string> => {
+    if (settled) return run(program, args, settled);
+    try {
+      const output = await run('/bin/sh', ['-c', UNLESS_FILTERED, program, ...args], SILENCED);
+      settled = SILENCED;
+      return output;
+    } catch (error) {
+      const { code, stdout } = error as { code?: number; stdout: string };
+      if (code !== HAS_FILTERS) throw error;
+      const filters = [...stdout.matchAll(/^(?:local|worktree)\t(filter\..*)$/gm)].map(([, name]) => [name, '']);
+      const settings = { ...SILENCED, ...(Object.fromEntries(filters) as Record<string, string>) };
+      settled = settings;
+      return run(program, args, settings);
+    }
+  };
+  return (...args) =>
+    withoutFilters(args).catch((cause: Error & { stderr?: string; code?: unknown }) => {
+      const said =
+        cause.stderr?.trim() || (typeof cause.code === 'number' ? `exit code ${cause.code}` : messageOf(cause));
+      const complaint = said.replace(/^fatal: /, '').replace(/\.?$/, '.');
+      throw new TroupeError('git-failed', `git ${args[0]} failed in ${cwd}: ${complaint}`, { cause });
+    });
 }
 
 /** Unlike `-c`, these cannot misread a name that holds `=`. */
