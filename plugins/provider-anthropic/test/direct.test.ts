@@ -92,3 +92,33 @@ test.each([
   expect((await run()).receipt.reason).toMatch(reason);
   expect(server.requests).toHaveLength(1);
 });
+
+test('pieces that arrive in a rush are joined, and the reply is the same', async () => {
+  const pieces = Array.from({ length: 200 }, (_, index) => `${index} `);
+  const block = (index, content_block, deltas) => [
+    { type: 'content_block_start', index, content_block },
+    ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+    { type: 'content_block_stop', index },
+  ];
+  const thoughts = pieces.map((thinking) => ({ type: 'thinking_delta', thinking }));
+  const stream = [
+    { type: 'message_start', message: { usage: { input_tokens: 1 } } },
+    ...block(0, { type: 'thinking' }, [...thoughts, { type: 'signature_delta', signature: 'signed' }]),
+    ...block(
+      1,
+      { type: 'text' },
+      pieces.map((text) => ({ type: 'text_delta', text })),
+    ),
+    { type: 'message_delta', delta: { stop_reason: 'end_turn' }, usage: { output_tokens: 1 } },
+    { type: 'message_stop' },
+  ];
+  const example = { plugin, wire: messagesWire, model: 'anthropic/claude-sonnet-5-5' };
+  const { run, conversation } = await createProviderHarness(example, [{ events: stream }]);
+  const shown = (await run()).events.filter(({ type, kind }) => type === 'delta' && kind === 'text');
+  const text = pieces.join('');
+  expect([shown.length < 50, shown.map((event) => event.text).join('')]).toEqual([true, text]);
+  expect(conversation.messages.at(-1).content).toEqual([
+    { type: 'reasoning', text, opaque: { anthropic: { anthropic: { signature: 'signed' } } } },
+    { type: 'text', text },
+  ]);
+});

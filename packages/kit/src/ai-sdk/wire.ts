@@ -4,6 +4,8 @@ import { eventsIn } from './events.ts';
 import type { DirectModel, Exchange, Outgoing, StreamPart } from './protocol.ts';
 
 const LARGEST_ERROR = 64 * 1024;
+/** When more events than this arrive at once, nobody could watch them come one by one. */
+const BACKLOG = 32;
 
 interface Hooks extends Pick<Exchange, 'extraBody' | 'outgoing' | 'unframe' | 'watch'> {
   /** Added to the address. */
@@ -36,7 +38,8 @@ export class Wire {
     const answer = await this.exchange(model.url, { method: 'POST', headers, body: model.body, signal });
     if (answer.status >= 300) throw await refusalIn(answer);
     for await (const events of answer.body ? eventsIn(answer.body, this.hooks().watch) : []) {
-      yield partsOf(events, model);
+      const parts = partsOf(events, model);
+      yield events.length > BACKLOG ? joined(parts) : parts;
     }
     yield model.end?.() ?? [];
   }
@@ -56,6 +59,18 @@ export class Wire {
 
 function* partsOf(events: readonly object[], model: DirectModel): Iterable<StreamPart> {
   for (const event of events) yield* model.read(event);
+}
+
+/** Neighbouring pieces of one text become one, so that all who read the run's events catch up in a step. */
+function joined(parts: Iterable<StreamPart>): StreamPart[] {
+  const kept: StreamPart[] = [];
+  for (const part of parts) {
+    const last = kept.at(-1);
+    const goesOn = last?.type === part.type && 'delta' in last && 'delta' in part && last.id === part.id;
+    if (goesOn && !part.providerMetadata) last.delta += part.delta;
+    else kept.push(part);
+  }
+  return kept;
 }
 
 async function* encoded(groups: AsyncIterable<readonly object[]>): AsyncIterable<Uint8Array> {

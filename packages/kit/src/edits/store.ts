@@ -1,5 +1,5 @@
-import { renameSync, rmSync } from 'node:fs';
-import { mkdir, rm, symlink } from 'node:fs/promises';
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { rm, symlink } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf, type Run } from '@troupejs/core';
 import { draftPathFor, writeDraft } from '../files/draft-file.ts';
@@ -27,7 +27,7 @@ export async function storeAll(changed: readonly DraftFile[], { signal, services
     for (const [index, { target, draft }] of steps.entries()) {
       const version = files[index]?.after;
       if (!draft || !version) continue;
-      await mkdir(dirname(target), { recursive: true });
+      mkdirSync(dirname(target), { recursive: true });
       await writeDraft(draft, version.bytes, version.mode, findEntry(target));
       signal.throwIfAborted();
     }

@@ -33,8 +33,7 @@ export function conclude(
   fields: AgentFields,
 ): LoadedAgent {
   const { failure: rejected, ignored, blocked = fields.blocked } = file;
-  // Spreading this many fields is several times slower, which shows with thousands of agents.
-  return rejected === undefined ? Object.assign({}, identity, fields, { ignored, blocked }) : { ...identity, rejected };
+  return rejected === undefined ? { ...identity, ...fields, ignored, blocked } : { ...identity, rejected };
 }
 
 /** A model as written. A blank one is as good as none, but a value of another type is not guessed at. */

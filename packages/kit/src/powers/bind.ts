@@ -14,15 +14,15 @@ export function bind(agent: AgentDefinition, setUps: readonly SetUp[]): AgentDef
   const withheld = limiting.flatMap((each) => each.withheld ?? []);
   const hooks = added.flatMap((each) => each.hooks ?? []).filter(({ trusted }) => trusted);
   const needsHooks = hooks.some(isGuard) && !requires.includes('hooks');
-  // Spreading this many fields is several times slower, which shows with thousands of agents.
-  return Object.assign({}, agent, {
+  return {
+    ...agent,
     boundBy: [...boundBy, ...added],
     permissions: [...limiting.flatMap((each) => each.permissions ?? []), ...permissions],
     tools: { ...tools, rules: [...tools.rules, ...withheld] },
     shellEnv: Object.assign({}, ...added.map((each) => each.shellEnv), agent.shellEnv) as Record<string, string>,
     automation: [...hooks.map(describeHook), ...automation],
     requires: needsHooks ? [...requires, 'hooks'] : requires,
-  });
+  };
 }
 
 /** Whether a hook can keep a call from running. */
