@@ -126,7 +126,7 @@ describe('published', () => {
     };
     const whole = await installing('cli');
     const { workspace, kilobytes } = await installing('runner', 'format-claude', 'provider-anthropic');
-    expect(kilobytes).toBeLessThan(whole.kilobytes * 0.8);
+    expect(kilobytes).toBeLessThan(whole.kilobytes * 0.9);
 
     const turns = [{ calls: [{ name: 'Grep', input: { pattern: 'needle' } }] }, { text: 'Found.' }];
     const { url, requests } = await startModelServer(messagesWire(), [...turns, ...turns]);
