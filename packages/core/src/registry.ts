@@ -6,7 +6,6 @@ import { TroupeError } from './errors.ts';
 export class Registry implements Services, Host {
   readonly slots = slots;
   private readonly kept = new Map<symbol, unknown>();
-  private readonly filled = new Set<symbol>();
 
   constructor(
     readonly container: DependencyContainer,
@@ -17,14 +16,14 @@ export class Registry implements Services, Host {
   }
 
   add<T>(slot: Slot<T>, factory: (services: Services) => T): void {
-    this.filled.add(slot.token);
     this.container.register(slot.token, { useFactory: instanceCachingFactory(() => factory(this)) });
   }
 
   // Left to tsyringe, a child's registration would hide its parent's, and one added gate would drop all the others.
   all<T>(slot: Slot<T>): readonly T[] {
     const inherited = this.parent?.all(slot) ?? [];
-    return this.filled.has(slot.token) ? inherited.concat(this.container.resolveAll<T>(slot.token)) : inherited;
+    if (!this.container.isRegistered(slot.token)) return inherited;
+    return inherited.concat(this.container.resolveAll<T>(slot.token));
   }
 
   find<T>(slot: Slot<T>): T | undefined {

@@ -1,9 +1,8 @@
 import { chmodSync } from 'node:fs';
-import { expect, test } from '@jest/globals';
+import { expect } from '@jest/globals';
+import { onLinux } from '#test/platform';
 import { createWorkspace } from '@troupejs/testing';
 import { confined } from './support.ts';
-
-const onLinux = process.platform === 'linux' ? test : test.skip;
 
 onLinux.each([
   ['only the project has the programs', 'bin', 'needs bubblewrap and socat'],

@@ -2,6 +2,7 @@
 // its loading time to every resume, and seconds to that of a long session.
 import { DEFAULT_LIMITS, PERMISSION_MODES } from '@troupejs/kit/contracts';
 import { closest } from '@troupejs/kit/text';
+import { isObject } from '@troupejs/kit/tools';
 import { FORMAT_VERSION, type Header, type SessionRecord } from './records.ts';
 
 type Test = (value: unknown) => boolean;
@@ -10,8 +11,6 @@ type Fields = Readonly<Record<string, Test>>;
 const text: Test = (value) => typeof value === 'string';
 const number: Test = (value) => typeof value === 'number';
 const flag: Test = (value) => typeof value === 'boolean';
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
 const optional =
   (test: Test): Test =>
   (value) =>

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from '@jest/globals';
+import { onLinux } from '#test/platform';
 import { call, createWorkspace, onCleanUp } from '@troupejs/testing';
 import { scripted } from '#test/cli';
 import { command } from '#test/command';
@@ -47,7 +48,6 @@ test('a session whose folder is gone is offered, and resumed by its id', async (
   expect((await goOn(['--resume', session.slice(0, 8)], other)).code).toBe(0);
 });
 
-const onLinux = process.platform === 'linux' ? test : test.skip;
 onLinux.each(['12345', ''])('the mark %j of a process whose id has been reused holds nothing', async (birth) => {
   const { path, goOn } = await saved();
   const stranger = spawn('sleep', ['30']);

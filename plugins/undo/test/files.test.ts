@@ -1,12 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, rmSync, symlinkSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
+import { onLinux } from '#test/platform';
 import { call, createWorkspace } from '@troupejs/testing';
 import { commitAll, git } from '#test/git';
 import { commands, shell, stage } from './support.ts';
 
 const sh = ({ cwd }, line) => execFileSync('sh', ['-ec', line], { cwd });
-const onLinux = process.platform === 'linux' ? test : test.skip;
 
 async function expectRoundTrip({ run, state, session }) {
   const before = state();

@@ -19,7 +19,9 @@ export function providerPlugin(protocol: Protocol): Plugin {
       const serve = (endpoint: Endpoint, services: Services, route?: Route): Provider => {
         let made: Service | undefined;
         const service = (): Service => {
-          if (!made) inUse.push((made = new Service(protocol, endpoint, services, route)));
+          if (made) return made;
+          made = new Service(protocol, endpoint, services, route);
+          inUse.push(made);
           return made;
         };
         // The secrets in a route's or a variable's headers must be known before any of them can be shown.

@@ -1,5 +1,4 @@
-import type { Answer, Body, Send, SendInit } from '../http/fetch.ts';
-import { toResponse } from '../http/fetch.ts';
+import { toResponse, type Answer, type Body, type Send, type SendInit } from '../http/fetch.ts';
 import { eventsIn } from './events.ts';
 import type { DirectModel, Exchange, Outgoing, StreamPart } from './protocol.ts';
 

@@ -5,6 +5,7 @@ import { formatsOf, type Instruction } from '@troupejs/kit/contracts';
 import { displayPath, foldersUpToRoot, isInside, resolvePath } from '@troupejs/kit/files';
 import { userMessage } from '@troupejs/kit/text';
 import { pathIn, perRun } from '@troupejs/kit/tools';
+import { sinceSummary } from '../view.ts';
 import { merged, sourcesFor } from './shared.ts';
 import { instructionsFor, standingIn } from './standing.ts';
 import { identityOf, isFile, tell, warnOf } from './telling.ts';
@@ -118,12 +119,9 @@ async function readFolder(folder: string, run: Run): Promise<readonly Instructio
 
 /** Going by the history, a resume does not repeat a rule, and a summary does not lose one. */
 function sentInView({ conversation: { messages } }: Run): string[] {
-  const start = messages.findLastIndex((message) => message.role === 'user' && message.meta?.summary);
-  return messages
-    .slice(start + 1)
-    .flatMap((message) =>
-      message.role === 'user' ? ((message.meta?.instructions as string[] | undefined) ?? []) : [],
-    );
+  return sinceSummary(messages).flatMap((message) =>
+    message.role === 'user' ? ((message.meta?.instructions as string[] | undefined) ?? []) : [],
+  );
 }
 
 function digestOf(identity: string): string {
